@@ -59,6 +59,10 @@ impl Console for WorldConsole {
     fn now(&self) -> f64 {
         self.0.now()
     }
+
+    fn files(&self) -> Vec<(String, Rc<[u8]>)> {
+        self.0.files()
+    }
 }
 
 impl<'a> Program<'a> {

@@ -6,6 +6,7 @@
 
 mod builtins;
 mod eval;
+mod files;
 mod format;
 mod library;
 mod limits;
@@ -19,6 +20,7 @@ mod vm;
 
 pub use builtins::{BUILTINS, exceptions, types};
 pub use eval::{Catch, Ending, Fork, Traceback, missing_arguments};
+pub use files::{Files, WORKING_FOLDER, absolute_path};
 pub use format::format_scalar;
 pub use library::{Console, Library, OwnFile};
 pub use native::{
@@ -37,4 +39,4 @@ pub use values::{
     Cause, Class, Dict, Entries, Function, Items, Key, List, Module, Namespace, Object, Payload,
     Range, Slice, Unknown, Value, Wrapped,
 };
-pub use vm::{Mode, Vm};
+pub use vm::{CAN_RUN, Mode, Vm};

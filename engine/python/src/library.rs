@@ -14,6 +14,10 @@ pub trait Console {
     fn stderr(&self, text: &str);
     /// Seconds since the Unix epoch.
     fn now(&self) -> f64;
+    /// The files that a run starts with, by path.
+    fn files(&self) -> Vec<(String, Rc<[u8]>)> {
+        Vec::new()
+    }
 }
 
 /// One of the program's own files, which another imports.

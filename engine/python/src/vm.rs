@@ -18,6 +18,9 @@ use crate::{
     trampoline::Trampoline,
 };
 
+/// False in the small build that only checks, from which the linker drops what only a run needs.
+pub const CAN_RUN: bool = !cfg!(feature = "check-only");
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Check,
@@ -45,7 +48,7 @@ pub struct Evaluation {
     pub(crate) unvisited: Unvisited,
     pub(crate) classes: RefCell<FxHashMap<*const ClassDef, Rc<Class>>>,
     pub(crate) modules: RefCell<FxHashMap<*const ModuleDef, Rc<Module>>>,
-    console: Rc<dyn Console>,
+    pub(crate) console: Rc<dyn Console>,
     extensions: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
 }
 
@@ -78,8 +81,9 @@ impl Vm {
         }))
     }
 
+    #[inline(always)]
     pub fn is_check(&self) -> bool {
-        self.mode == Mode::Check
+        !CAN_RUN || self.mode == Mode::Check
     }
 
     /// Whether the current statement may not be reached with the values that it now sees.

@@ -1,5 +1,7 @@
 //! What a run gives its caller, as it goes and at its end.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 /// Everything outside the engine. A program reaches nothing else.
@@ -12,6 +14,11 @@ pub trait World {
 
     /// Seconds since the Unix epoch. Only shown to the program; no limit depends on it.
     fn now(&self) -> f64;
+
+    /// The files that the program starts with: a path from its working folder, and the contents.
+    fn files(&self) -> Vec<(String, Rc<[u8]>)> {
+        Vec::new()
+    }
 
     /// Called after each training step and each epoch.
     fn progress(&self, _progress: &Progress) {}

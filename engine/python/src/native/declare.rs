@@ -66,6 +66,8 @@ pub enum Member {
     Module(&'static str, &'static ModuleDef),
     /// Another name for a member of the same class or module.
     Alias(&'static str, &'static str),
+    /// Made by [`Member::run_only`].
+    RunOnly(&'static [Member]),
 }
 
 pub struct Property {
@@ -103,8 +105,14 @@ impl Member {
         Member::Property(Property { name, get, set: None })
     }
 
+    /// Members that a check does not see, and so takes as unknown. They cost its build nothing.
+    pub const fn run_only(members: &'static [Member]) -> Member {
+        Member::RunOnly(if crate::CAN_RUN { members } else { &[] })
+    }
+
     pub fn name(&self) -> &'static str {
         match self {
+            Member::RunOnly(_) => "",
             Member::Function(native) | Member::Static(native) | Member::ClassMethod(native) => {
                 native.name()
             }
@@ -123,7 +131,7 @@ impl Member {
             Member::Constant(_, make) => make(vm),
             Member::Class(class) => Ok(Value::Class(vm.class(class))),
             Member::Module(_, module) => Ok(vm.module(module)),
-            Member::Property(_) | Member::Alias(..) => {
+            Member::Property(_) | Member::Alias(..) | Member::RunOnly(_) => {
                 Err(crate::not_emulated(format!("the property object `{}`", self.name())))
             }
         }

@@ -9,26 +9,36 @@ use crate::Member;
 
 type Members = &'static [&'static [Member]];
 
+/// The members, and whether the table is a check's.
+type Key = (*const [&'static [Member]], bool);
+
 pub(crate) struct Table(IndexMap<&'static str, &'static Member, FxBuildHasher>);
 
 thread_local! {
-    static TABLES: RefCell<FxHashMap<*const [&'static [Member]], Rc<Table>>> = RefCell::default();
+    static TABLES: RefCell<FxHashMap<Key, Rc<Table>>> = RefCell::default();
 }
 
 impl Table {
     /// Built once and shared by all evaluations.
-    pub(crate) fn of(members: Members) -> Rc<Table> {
+    pub(crate) fn of(members: Members, is_check: bool) -> Rc<Table> {
         TABLES.with_borrow_mut(|tables| {
-            tables.entry(members).or_insert_with(|| Rc::new(Table::build(members))).clone()
+            let build = || {
+                let mut table = Table(IndexMap::default());
+                members.iter().for_each(|members| table.add(members, is_check));
+                Rc::new(table)
+            };
+            tables.entry((members, is_check)).or_insert_with(build).clone()
         })
     }
 
-    fn build(members: Members) -> Table {
-        let mut by_name = IndexMap::default();
-        for member in members.iter().copied().flatten() {
-            by_name.entry(member.name()).or_insert(member);
+    fn add(&mut self, members: &'static [Member], is_check: bool) {
+        for member in members {
+            match member {
+                Member::RunOnly(_) if is_check => {}
+                Member::RunOnly(members) => self.add(members, is_check),
+                _ => _ = self.0.entry(member.name()).or_insert(member),
+            }
         }
-        Table(by_name)
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&'static Member> {

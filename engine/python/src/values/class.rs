@@ -140,7 +140,7 @@ impl Vm {
             ancestors,
             bases: base.into_iter().collect(),
             unknown_base: None,
-            table: Some(Table::of(def.members)),
+            table: Some(Table::of(def.members, self.is_check())),
         });
         self.classes.borrow_mut().insert(def, class.clone());
         class

@@ -71,7 +71,11 @@ impl Vm {
         let mut modules = self.modules.borrow_mut();
         let module = modules.entry(def).or_insert_with(|| {
             let scope = self.journal.before_all_branches(|| Scope::new(ScopeKind::Module, None));
-            Rc::new(Module { name: def.name.into(), scope, table: Some(Table::of(def.members)) })
+            Rc::new(Module {
+                name: def.name.into(),
+                scope,
+                table: Some(Table::of(def.members, self.is_check())),
+            })
         });
         Value::Module(module.clone())
     }

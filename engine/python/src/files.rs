@@ -1,0 +1,168 @@
+//! The files that a run sees. They live in memory: a program starts with those that its user
+//! passed in, and reaches no real one. A check knows nothing of files.
+
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
+
+use crate::{ClassDef, Res, Signal, Value, Vm, exceptions, not_emulated};
+
+/// As in Colab.
+pub const WORKING_FOLDER: &str = "/content";
+const MAX_BYTES: usize = 256 << 20;
+
+pub struct Files {
+    contents: RefCell<BTreeMap<String, Rc<[u8]>>>,
+    folders: RefCell<BTreeSet<String>>,
+}
+
+/// `path` from the root, with no `.` or `..`. A URL keeps its scheme.
+pub fn absolute_path(path: &str) -> String {
+    let (root, rest) = match path.split_once("://") {
+        Some((scheme, rest)) => (format!("{scheme}://"), rest.to_owned()),
+        None if path.starts_with('/') => ("/".into(), path.to_owned()),
+        None => ("/".into(), format!("{WORKING_FOLDER}/{path}")),
+    };
+    let mut parts = Vec::new();
+    for part in rest.split('/') {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()),
+            name => parts.push(name),
+        }
+    }
+    root + &parts.join("/")
+}
+
+fn parent(path: &str) -> &str {
+    match path.rsplit_once('/') {
+        Some(("", _)) | None => "/",
+        Some((folder, _)) => folder,
+    }
+}
+
+impl Files {
+    fn new(given: Vec<(String, Rc<[u8]>)>) -> Files {
+        let files = Files { contents: RefCell::default(), folders: RefCell::default() };
+        [WORKING_FOLDER, "/tmp"].iter().for_each(|folder| files.make_folders(folder));
+        for (path, bytes) in given {
+            let path = absolute_path(&path);
+            files.make_folders(parent(&path));
+            files.contents.borrow_mut().insert(path, bytes);
+        }
+        files
+    }
+
+    pub fn get(&self, path: &str) -> Option<Rc<[u8]>> {
+        self.contents.borrow().get(&absolute_path(path)).cloned()
+    }
+
+    /// Writes a file, and makes the folders that it needs.
+    pub fn put(&self, path: &str, bytes: Rc<[u8]>) -> Res<()> {
+        let path = absolute_path(path);
+        let mut contents = self.contents.borrow_mut();
+        let others = contents.iter().filter(|(other, _)| **other != path);
+        if others.map(|(_, bytes)| bytes.len()).sum::<usize>() + bytes.len() > MAX_BYTES {
+            let limit = MAX_BYTES >> 20;
+            return Err(Signal::Limit(format!("the program's files exceed {limit} MiB")));
+        }
+        self.make_folders(parent(&path));
+        contents.insert(path, bytes);
+        Ok(())
+    }
+
+    pub fn is_file(&self, path: &str) -> bool {
+        self.get(path).is_some()
+    }
+
+    pub fn is_folder(&self, path: &str) -> bool {
+        self.folders.borrow().contains(&absolute_path(path))
+    }
+
+    pub fn make_folders(&self, path: &str) {
+        let path = absolute_path(path);
+        let (mut folders, mut folder) = (self.folders.borrow_mut(), path.as_str());
+        while folders.insert(folder.into()) {
+            folder = parent(folder);
+        }
+    }
+
+    /// Every file and folder under `folder`, at any depth, as sorted absolute paths.
+    pub fn under(&self, folder: &str) -> Vec<String> {
+        let prefix = format!("{}/", absolute_path(folder).trim_end_matches('/'));
+        let (contents, folders) = (self.contents.borrow(), self.folders.borrow());
+        let inside = |path: &&String| path.len() > prefix.len() && path.starts_with(&prefix);
+        let paths: BTreeSet<&String> = contents.keys().chain(&*folders).filter(inside).collect();
+        paths.into_iter().cloned().collect()
+    }
+
+    /// Removes a file, or a folder and all that is in it.
+    pub fn remove(&self, path: &str) {
+        for path in self.under(path).into_iter().chain([absolute_path(path)]) {
+            self.contents.borrow_mut().remove(&path);
+            self.folders.borrow_mut().remove(&path);
+        }
+    }
+}
+
+impl Vm {
+    pub fn files(&self) -> Res<Rc<Files>> {
+        if self.is_check() {
+            return Err(not_emulated("files"));
+        }
+        Ok(self.extension(|| Files::new(self.console.files())))
+    }
+
+    /// Fails as Python's `open` does.
+    pub fn read_file(&self, path: &str) -> Res<Rc<[u8]>> {
+        let files = self.files()?;
+        files.get(path).ok_or_else(|| match files.is_folder(path) {
+            true => self.is_a_folder(path),
+            false => self.missing_file(path, self.no_such_file(path)),
+        })
+    }
+
+    /// Fails as Python's `open` does.
+    pub fn write_file(&self, path: &str, bytes: Rc<[u8]>) -> Res<()> {
+        let files = self.files()?;
+        if files.is_folder(path) {
+            return Err(self.is_a_folder(path));
+        }
+        if !files.is_folder(parent(&absolute_path(path))) {
+            return Err(self.no_such_file(path));
+        }
+        files.put(path, bytes)
+    }
+
+    /// `error`, if the program is ready for the file to be missing. If not, the file is likely
+    /// data that exists where the program really runs, and the exception would be a false alarm.
+    pub fn missing_file(&self, path: &str, error: Signal) -> Signal {
+        match self.exception_of(error) {
+            Ok(exception) if self.would_catch(&exception.class).is_some() => {
+                Signal::Raise(exception)
+            }
+            _ => not_emulated(format!("outside data: there is no file `{path}` in this run")),
+        }
+    }
+
+    pub fn no_such_file(&self, path: &str) -> Signal {
+        self.os_error(&exceptions::FILE_NOT_FOUND_ERROR, 2, "No such file or directory", path)
+    }
+
+    fn is_a_folder(&self, path: &str) -> Signal {
+        self.os_error(&exceptions::IS_ADIRECTORY_ERROR, 21, "Is a directory", path)
+    }
+
+    pub fn os_error(&self, class: &'static ClassDef, errno: i64, text: &str, path: &str) -> Signal {
+        let message = format!("[Errno {errno}] {text}: {}", crate::str_repr(path));
+        let exception = self.exception(class, vec![message.into()]);
+        let facts =
+            [("errno", Value::Int(errno)), ("strerror", text.into()), ("filename", path.into())];
+        for (name, value) in facts {
+            exception.attrs.define(name.into(), value);
+        }
+        Signal::Raise(exception)
+    }
+}
