@@ -3,6 +3,7 @@
 import { build, WASM_CRATES } from "./build.ts";
 import { run, TaskError } from "./commands.ts";
 import { measureNotebooks } from "./notebooks/measure.ts";
+import { record } from "./record/record.ts";
 import { screenshot } from "./screenshot.ts";
 import { serve } from "./serve.ts";
 import { chromium, shellcheck } from "./setup/programs.ts";
@@ -11,6 +12,7 @@ import { checkSize } from "./size.ts";
 
 interface Task {
   summary: string;
+  needsNoRust?: true;
   perform(args: string[]): void | Promise<void>;
 }
 
@@ -68,6 +70,11 @@ const TASKS: Record<string, Task> = {
     summary: "Measure the check on public notebooks. Takes their folder; reads TPULAB_BINARY.",
     perform: measureNotebooks,
   },
+  record: {
+    summary: "Record the conformance programs on real TensorFlow. Takes the starts of names.",
+    needsNoRust: true,
+    perform: record,
+  },
   screenshot: {
     summary: "Build the site and write docs/playground.png from it.",
     async perform() {
@@ -81,7 +88,7 @@ const [name = "help", ...args] = process.argv.slice(2);
 const task = Object.hasOwn(TASKS, name) ? TASKS[name] : undefined;
 if (task) {
   try {
-    setUpRust();
+    if (!task.needsNoRust) setUpRust();
     await task.perform(args);
   } catch (error) {
     if (!(error instanceof TaskError)) throw error;

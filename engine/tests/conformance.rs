@@ -2,7 +2,10 @@
 
 mod support;
 
-use support::{assert_none, check, errors, programs, read, run};
+use support::{assert_none, check_on, errors, programs, read, run_on, settings};
+
+/// Keras 2 and Keras 3.
+const VERSIONS: [&str; 2] = ["2.15", "2.18"];
 
 #[derive(Debug)]
 enum Token {
@@ -45,21 +48,46 @@ fn the_comparison_allows_rounding_and_nothing_else() {
     assert!(!agree("loss 0.5", "loss 0.5 0.5"));
 }
 
+struct Recording {
+    name: String,
+    source: String,
+    version: &'static str,
+    printed: String,
+}
+
+/// A program that names no version was recorded under each.
+fn recordings() -> Vec<Recording> {
+    let mut recordings = Vec::new();
+    for (name, source) in programs("tests/conformance") {
+        let (stem, header) = (name.trim_end_matches(".py"), source.lines().next().unwrap());
+        let is_recorded = |version: &&str| !header.contains("tf=") || header.contains(version);
+        for version in VERSIONS.into_iter().filter(is_recorded) {
+            let own = format!("tests/conformance/{stem}.{version}.out");
+            let path =
+                if support::exists(&own) { own } else { format!("tests/conformance/{stem}.out") };
+            let (name, source) = (format!("{name} on {version}"), source.clone());
+            recordings.push(Recording { name, source, version, printed: read(&path) });
+        }
+    }
+    recordings
+}
+
 #[test]
 fn a_run_prints_what_tensorflow_printed() {
-    assert_none(programs("tests/conformance").into_iter().filter_map(|(name, source)| {
-        let (outcome, expected) =
-            (run(&source), read(&format!("tests/conformance/{}", name.replace(".py", ".out"))));
-        let error = outcome.error.map(|error| error.traceback).unwrap_or_default();
-        (!error.is_empty() || !agree(&outcome.stdout, &expected))
-            .then(|| format!("--- {name}\n{}{error}", outcome.stdout))
-    }));
+    assert_none(recordings().into_iter().filter_map(
+        |Recording { name, source, version, printed }| {
+            let outcome = run_on(&source, &settings(&format!("tf={version}")));
+            let error = outcome.error.map(|error| error.traceback).unwrap_or_default();
+            (!error.is_empty() || !agree(&outcome.stdout, &printed))
+                .then(|| format!("--- {name}\n{}{error}", outcome.stdout))
+        },
+    ));
 }
 
 #[test]
 fn a_program_that_tensorflow_ran_has_no_error_finding() {
-    let flagged = programs("tests/conformance")
-        .into_iter()
-        .filter(|(_, source)| !errors(&check(source)).is_empty());
-    assert_none(flagged.map(|(name, _)| name));
+    let flagged = recordings().into_iter().filter(|Recording { source, version, .. }| {
+        !errors(&check_on(source, &settings(&format!("tf={version}")))).is_empty()
+    });
+    assert_none(flagged.map(|recording| recording.name));
 }

@@ -60,6 +60,10 @@ pub fn run(source: &str) -> Outcome {
     run_on(source, &Settings::default())
 }
 
+pub fn exists(path: &str) -> bool {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path).exists()
+}
+
 pub fn read(path: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)).unwrap()
 }
