@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::op::{Effect, Op};
 use crate::runtime::Frame;
 use crate::tensor::{Contents, fresh_id};
-use crate::{Error, Result, Runtime, Site, Spec, Tensor, Variable};
+use crate::{Error, Kind, Result, Runtime, Site, Spec, Tensor, Variable};
 
 /// Replay and drop recurse into subgraphs, so their nesting is bounded.
 const DEEPEST_NESTING: usize = 48;
@@ -27,6 +27,10 @@ impl Node {
     /// TensorFlow's name for the op.
     pub fn op_name(&self) -> &str {
         self.op.name()
+    }
+
+    pub fn kind(&self) -> Kind<'_> {
+        self.op.kind()
     }
 
     pub fn inputs(&self) -> &[Tensor] {

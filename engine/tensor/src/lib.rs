@@ -43,7 +43,7 @@
 //! | trace | [`Runtime::begin_trace`], [`Runtime::placeholder`], [`Runtime::end_trace`], [`Runtime::call`] |
 //! | step out of a trace | [`Runtime::eagerly`] |
 //! | branch, loop, replicate | [`Runtime::cond`], [`Runtime::while_loop`], [`Runtime::replicate`] |
-//! | inspect a graph | [`Graph::nodes`] |
+//! | inspect a graph | [`Graph::nodes`], [`Node::kind`] |
 //! | record what has no kernel | [`Runtime::unemulated`] |
 //! | add an op | implement [`Op`] and pass it to [`Runtime::apply`] |
 //! | say where things happen | [`Runtime::set_site`], [`Tensor::dtype_origin`], [`Node::site`] |
@@ -59,6 +59,7 @@ mod budget;
 mod dtype;
 mod error;
 mod graph;
+mod kind;
 mod op;
 mod ops;
 mod replay;
@@ -74,6 +75,7 @@ pub use budget::Budget;
 pub use dtype::DType;
 pub use error::{Error, Result};
 pub use graph::{Graph, Node};
+pub use kind::Kind;
 pub use op::{Backward, Call, Effect, Gradients, Inputs, Op};
 pub use ops::{
     Activation, Binary, Bound, Callback, Comparison, Index, LstmOptions, Padding, Reduction, Unary,
@@ -82,4 +84,7 @@ pub use runtime::{EagerGuard, Mode, Runtime};
 pub use shape::{Dim, Shape, Spec, resolve_axis};
 pub use tape::{Source, Tape};
 pub use tensor::{Site, Tensor};
-pub use variable::Variable;
+pub use variable::{Update, Variable};
+
+/// False in the build that only checks, which leaves out the fast kernels and the compiler.
+pub const CAN_RUN: bool = !cfg!(feature = "check-only");

@@ -2,7 +2,9 @@
 
 use crate::array::element_count;
 use crate::shape::resolve_axis;
-use crate::{Array, DType, Dim, Error, Graph, Result, Runtime, Shape, Spec, Tensor, Variable};
+use crate::{
+    Array, DType, Dim, Error, Graph, Kind, Result, Runtime, Shape, Spec, Tensor, Variable,
+};
 
 /// What an op depends on or changes, beyond its inputs and outputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +24,10 @@ pub type Gradients = Vec<Option<Tensor>>;
 pub trait Op {
     /// TensorFlow's name for the op.
     fn name(&self) -> &str;
+
+    fn kind(&self) -> Kind<'_> {
+        Kind::Other
+    }
 
     /// The output specs. It must reject whatever the kernel cannot take, and must never fail on
     /// a fact that is not known.

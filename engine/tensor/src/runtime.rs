@@ -75,7 +75,7 @@ impl Runtime {
     }
 
     pub fn mode(&self) -> Mode {
-        self.0.mode
+        if crate::CAN_RUN { self.0.mode } else { Mode::Shapes }
     }
 
     pub fn budget(&self) -> &Budget {

@@ -83,6 +83,11 @@ impl Op for Read {
     fn name(&self) -> &str {
         "ReadVariableOp"
     }
+
+    fn kind(&self) -> Kind<'_> {
+        Kind::Read
+    }
+
     fn infer(&self, _: &Inputs) -> Result<Vec<Spec>> {
         Ok(vec![self.0.spec().clone()])
     }
@@ -103,8 +108,9 @@ impl Op for Read {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Update {
+/// How an assignment changes a variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Update {
     Replace,
     Add,
     Subtract,
@@ -119,6 +125,10 @@ impl Op for Assign {
             Update::Add => "AssignAddVariableOp",
             Update::Subtract => "AssignSubVariableOp",
         }
+    }
+
+    fn kind(&self) -> Kind<'_> {
+        Kind::Assign(self.1)
     }
 
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {

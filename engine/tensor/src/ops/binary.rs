@@ -144,6 +144,10 @@ impl Op for Binary {
         self.op_name()
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::Binary(*self)
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         let is_logical = matches!(self, Self::LogicalAnd | Self::LogicalOr | Self::LogicalXor);
         let dtype =

@@ -9,6 +9,10 @@ impl Op for Cast {
         "Cast"
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::Cast
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         match (inputs.dtype(0), self.0) {
             (Some(DType::String), to) if to != DType::String => Err(Error::StringCast { to }),
@@ -93,6 +97,10 @@ impl Op for Identity {
             Self::EnsureShape(_) => "EnsureShape",
             Self::ForgetDType => "Cast",
         }
+    }
+
+    fn kind(&self) -> Kind<'_> {
+        if matches!(self, Self::ForgetDType) { Kind::Other } else { Kind::Reshape }
     }
 
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {

@@ -46,6 +46,10 @@ impl Op for Comparison {
         self.op_name()
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::Compare(*self)
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         inputs.shared_dtype(0..2, self.allowed())?;
         Ok(vec![Spec::new(DType::Bool, inputs.broadcast(inputs.shape(0), inputs.shape(1))?)])
@@ -72,6 +76,10 @@ struct Select;
 impl Op for Select {
     fn name(&self) -> &str {
         "SelectV2"
+    }
+
+    fn kind(&self) -> Kind<'_> {
+        Kind::Select
     }
 
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {

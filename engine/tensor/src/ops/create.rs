@@ -86,6 +86,10 @@ impl Op for OneHot {
         "OneHot"
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::OneHot { axis: self.axis }
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         inputs.dtype_where(0, DType::is_integer)?;
         inputs.dims::<0>(1)?;

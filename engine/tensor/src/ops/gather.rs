@@ -34,6 +34,10 @@ impl Op for Gather {
         "GatherV2"
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::Gather { axis: self.0 }
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         Ok(vec![Spec::new(inputs.dtype(0), gathered_shape(inputs, self.0)?)])
     }

@@ -75,6 +75,10 @@ impl Op for Join {
         }
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::Move { sources: usize::MAX }
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         if inputs.tensors.is_empty() {
             return Err(inputs.error("there is nothing to join"));
@@ -143,6 +147,10 @@ impl Split {
 impl Op for Split {
     fn name(&self) -> &str {
         if matches!(self.sizes, Sizes::Equal(_)) { "Split" } else { "SplitV" }
+    }
+
+    fn kind(&self) -> Kind<'_> {
+        Kind::Move { sources: 1 }
     }
 
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {

@@ -76,6 +76,10 @@ impl Op for Softmax {
         if self.log { "LogSoftmax" } else { "Softmax" }
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::Softmax { axis: self.axis, log: self.log }
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         Ok(vec![same_spec(inputs, self.axis, DType::is_float)?])
     }
@@ -194,6 +198,13 @@ impl Op for Rank {
             (false, _) => "TopKV2",
             (true, true) => "ArgMax",
             (true, false) => "ArgMin",
+        }
+    }
+
+    fn kind(&self) -> Kind<'_> {
+        match self.first_only {
+            true => Kind::ArgExtreme { axis: self.axis, greatest: self.descending },
+            false => Kind::Other,
         }
     }
 

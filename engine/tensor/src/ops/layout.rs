@@ -24,6 +24,10 @@ impl Op for Transpose {
         "Transpose"
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::Move { sources: 1 }
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         let shape = match inputs.shape(0).rank().or(self.0.as_ref().map(Vec::len)) {
             Some(rank) => {
@@ -72,6 +76,10 @@ impl Op for Spread {
         }
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::Broadcast
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         let (from, to) = (inputs.shape(0), inputs.requested_shape(1)?);
         if matches!(self, Self::Fill) {
@@ -118,6 +126,10 @@ struct Tile;
 impl Op for Tile {
     fn name(&self) -> &str {
         "Tile"
+    }
+
+    fn kind(&self) -> Kind<'_> {
+        Kind::Move { sources: 1 }
     }
 
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
@@ -176,6 +188,10 @@ struct Pad(Vec<(i64, i64)>);
 impl Op for Pad {
     fn name(&self) -> &str {
         "PadV2"
+    }
+
+    fn kind(&self) -> Kind<'_> {
+        Kind::Move { sources: 2 }
     }
 
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {

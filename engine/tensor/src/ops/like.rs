@@ -22,6 +22,14 @@ impl Op for Like {
         }
     }
 
+    fn kind(&self) -> Kind<'_> {
+        match self {
+            Self::Reshape | Self::RestoreAxes(_) => Kind::Reshape,
+            Self::Broadcast => Kind::Broadcast,
+            Self::Sum => Kind::SumToShape,
+        }
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         let from = inputs.shape(0);
         let to = match self {

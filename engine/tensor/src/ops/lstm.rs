@@ -160,6 +160,10 @@ impl Op for Lstm {
         "BlockLSTMV2"
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::Lstm(self.0)
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         let dtype = inputs.shared_dtype(0..inputs.tensors.len(), DType::is_float)?;
         let ([mut batch, steps, features], [kernel_rows, kernel_gates]) =
@@ -280,6 +284,10 @@ impl LstmGradient {
 impl Op for LstmGradient {
     fn name(&self) -> &str {
         "BlockLSTMGradV2"
+    }
+
+    fn kind(&self) -> Kind<'_> {
+        Kind::LstmGradient(self.0)
     }
 
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {

@@ -160,6 +160,10 @@ impl Op for MatMul {
         if self.batched { "BatchMatMulV2" } else { "MatMul" }
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::MatMul { transpose_a: self.transpose_a, transpose_b: self.transpose_b }
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         let dtype = inputs.shared_dtype(0..2, DType::is_numeric)?;
         let (a, b) = (inputs.shape(0), inputs.shape(1));

@@ -39,7 +39,7 @@ pub(crate) mod prelude {
 
     pub(crate) use crate::array::{Elements, Real, on_floats, walk};
     pub(crate) use crate::op::{Backward, Call, Effect, Gradients, Inputs, Op};
-    pub(crate) use crate::{Array, DType, Dim, Error, Result, Runtime, Shape, Spec, Tensor};
+    pub(crate) use crate::{Array, DType, Dim, Error, Kind, Result, Runtime, Shape, Spec, Tensor};
 
     pub(crate) fn any_dtype(_: DType) -> bool {
         true

@@ -111,6 +111,10 @@ impl Op for Reduce {
         self.kind.op_name()
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::Reduce { reduction: self.kind, axes: self.axes.as_deref() }
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         let is_logical = matches!(self.kind, Reduction::Any | Reduction::All);
         let dtype =

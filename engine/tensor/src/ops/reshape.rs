@@ -15,6 +15,10 @@ impl Op for Measure {
         }
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::Measure
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         let shape = inputs.shape(0);
         match *self {
@@ -128,6 +132,10 @@ impl Op for Reshape {
             Self::ExpandDims(_) => "ExpandDims",
             Self::Squeeze(_) => "Squeeze",
         }
+    }
+
+    fn kind(&self) -> Kind<'_> {
+        Kind::Reshape
     }
 
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {

@@ -180,6 +180,10 @@ impl Op for Slice {
         NAME
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::Move { sources: 1 }
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         if self.0.0.iter().filter(|item| matches!(item, Index::Ellipsis)).count() > 1 {
             return Err(inputs.error("an index can only have a single ellipsis ('...')"));
@@ -243,6 +247,10 @@ struct SliceUpdate(Pattern);
 impl Op for SliceUpdate {
     fn name(&self) -> &str {
         "TensorStridedSliceUpdate"
+    }
+
+    fn kind(&self) -> Kind<'_> {
+        Kind::Move { sources: 2 }
     }
 
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {

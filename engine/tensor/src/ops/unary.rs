@@ -122,6 +122,10 @@ impl Op for Unary {
         self.op_name()
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::Unary(*self)
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         let dtype = inputs.dtype_where(0, self.allowed())?;
         Ok(vec![Spec::new(
