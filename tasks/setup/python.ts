@@ -20,13 +20,13 @@ function python(version: string): string {
 export function environment(name: string, version: string, requirements: string[]): string {
   const root = join(CACHE, name);
   const [bin, receipt] = [join(root, "bin"), join(root, "requirements.txt")];
-  const wanted = requirements.join("\n");
-  if (existsSync(receipt) && readFileSync(receipt, "utf8") === wanted) return bin;
+  const installed = existsSync(receipt) ? readFileSync(receipt, "utf8").split("\n") : [];
+  if (requirements.every((requirement) => installed.includes(requirement))) return bin;
 
   run(python(version), "-m", "venv", root);
   if (!attempt(join(bin, "python"), "-m", "pip", "install", "--quiet", ...requirements)) {
     throw new TaskError(`pip could not install ${requirements.join(", ")}.`);
   }
-  writeFileSync(receipt, wanted);
+  writeFileSync(receipt, requirements.join("\n"));
   return bin;
 }

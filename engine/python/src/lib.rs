@@ -20,6 +20,7 @@ mod vm;
 
 pub use builtins::{BUILTINS, exceptions, types};
 pub use eval::{Catch, Ending, Fork, Traceback, missing_arguments};
+pub use eval::{Composed, Source};
 pub use files::{Files, WORKING_FOLDER, absolute_path};
 pub use format::format_scalar;
 pub use library::{Console, Library, OwnFile};

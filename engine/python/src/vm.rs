@@ -98,12 +98,16 @@ impl Vm {
 
     /// The expression of the program that is being evaluated.
     pub fn site(&self) -> Span {
-        self.frames.borrow().last().map(|frame| frame.site.get()).unwrap_or_default()
+        self.shown_frame().map(|frame| frame.site.get()).unwrap_or_default()
+    }
+
+    fn shown_frame(&self) -> Option<Rc<Frame>> {
+        self.frames.borrow().iter().rfind(|frame| frame.is_shown()).cloned()
     }
 
     /// Awaits `future` as if the program stood at `span`.
     pub async fn at<T>(&self, span: Span, future: impl Future<Output = T>) -> T {
-        let Some(frame) = self.frames.borrow().last().cloned() else { return future.await };
+        let Some(frame) = self.shown_frame() else { return future.await };
         let site = frame.site.replace(span);
         let result = future.await;
         frame.site.set(site);

@@ -22,6 +22,14 @@ impl Vm {
                 _ => None,
             });
         }
+        let lacks = |what: String| {
+            let name = function.qualified_name();
+            let name = name.strip_suffix(".__init__").unwrap_or(&function.def.name);
+            Err(crate::not_emulated(format!("{what} of `{name}`")))
+        };
+        if positional.len() > 0 && function.closure.is_composed {
+            return lacks(format!("the positional argument {}", given - positional.len() + 1));
+        }
         if positional.len() > 0 {
             let takes = given - positional.len();
             let least = takes - function.defaults.iter().take(takes).flatten().count();
@@ -46,6 +54,9 @@ impl Vm {
                     return fail(format!("got multiple values for argument '{keyword}'"));
                 }
                 None if extras.is_some() => unmatched.push((keyword, value)),
+                None if function.closure.is_composed => {
+                    return lacks(format!("the argument `{keyword}`"));
+                }
                 None => {
                     return fail(format!("got an unexpected keyword argument '{keyword}'"));
                 }

@@ -184,6 +184,8 @@ impl Vm {
         }
         let receiver = call.positional.first().cloned();
         let cause = call.values().find_map(Value::cause);
+        let fallback = if self.is_check() { None } else { super::Composed::behind(native) };
+        let fallback = fallback.map(|composed| (composed, call.clone()));
         let result = match (Args::bind(self, Signature::of(native), call), &native.body) {
             (Err(signal), _) => Err(signal),
             (Ok(args), Body::Sync(body)) => body(self, &args),
@@ -192,6 +194,10 @@ impl Vm {
                 self.nested(async move { body(&vm, &args).await }).await
             }
         };
+        if let (Err(crate::Signal::NotEmulated(_)), Some((composed, call))) = (&result, fallback) {
+            self.halted_at.take();
+            return self.invoke(&composed.get(self, native.name())?, call).await;
+        }
         if !result.as_ref().is_err_and(|signal| self.is_ignorance(signal)) {
             return result;
         }

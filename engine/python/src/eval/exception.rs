@@ -97,7 +97,7 @@ impl Vm {
                 frame.site.get(),
             )
         };
-        frames.iter().map(entry).collect()
+        frames.iter().filter(|frame| frame.is_shown()).map(entry).collect()
     }
 
     /// The exception whose handler is running.

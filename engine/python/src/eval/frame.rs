@@ -54,6 +54,11 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    /// Whether it runs the program's own code, and not a library's.
+    pub(crate) fn is_shown(&self) -> bool {
+        self.function.as_ref().is_none_or(|function| !function.closure.is_composed)
+    }
+
     /// Notes that one path leaves with `flow` while another goes on.
     pub(super) fn leave_partly(&self, flow: Flow) {
         self.add_exits(Exits {
@@ -115,7 +120,8 @@ impl Vm {
 
     /// The calls that lead to [`Vm::site`], outermost first, and then the site itself.
     pub fn call_sites(&self) -> Vec<Span> {
-        self.frames.borrow().iter().map(|frame| frame.site.get()).collect()
+        let frames = self.frames.borrow();
+        frames.iter().filter(|frame| frame.is_shown()).map(|frame| frame.site.get()).collect()
     }
 }
 

@@ -6,6 +6,7 @@ mod bind;
 mod block;
 mod branch;
 mod call;
+mod composed;
 mod comprehension;
 mod context_manager;
 mod define;
@@ -26,6 +27,7 @@ mod try_statement;
 use std::rc::Rc;
 
 pub use bind::missing_arguments;
+pub use composed::{Composed, Source};
 pub use exception::Traceback;
 pub use fork::Fork;
 pub(crate) use frame::{Exits, Flow, Frame};

@@ -14,6 +14,8 @@ pub(crate) struct Scope {
     pub(crate) kind: ScopeKind,
     parent: Option<Rc<Scope>>,
     own: Namespace,
+    /// The code is a library's, not the program's.
+    pub(crate) is_composed: bool,
 }
 
 pub(crate) enum ScopeKind {
@@ -25,7 +27,13 @@ pub(crate) enum ScopeKind {
 
 impl Scope {
     pub(crate) fn new(kind: ScopeKind, parent: Option<Rc<Scope>>) -> Rc<Scope> {
-        Rc::new(Scope { kind, parent, own: Namespace::default() })
+        let is_composed = parent.as_ref().is_some_and(|parent| parent.is_composed);
+        Rc::new(Scope { kind, parent, own: Namespace::default(), is_composed })
+    }
+
+    pub(super) fn composed() -> Rc<Scope> {
+        let own = Namespace::default();
+        Rc::new(Scope { kind: ScopeKind::Module, parent: None, own, is_composed: true })
     }
 
     pub(crate) fn variables(&self) -> &Namespace {
@@ -102,7 +110,7 @@ impl Evaluator {
     }
 
     pub(super) fn store(&self, name: &Name, value: Value) {
-        if let Value::Object(object) = &value {
+        if let (Value::Object(object), false) = (&value, self.scope.is_composed) {
             object.first_name.get_or_init(|| name.clone());
         }
         self.scope.owner(name).variables().set(&self.vm, name, value);

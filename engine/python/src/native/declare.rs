@@ -66,6 +66,8 @@ pub enum Member {
     Module(&'static str, &'static ModuleDef),
     /// Another name for a member of the same class or module.
     Alias(&'static str, &'static str),
+    /// Made by [`composed!`](crate::composed).
+    Composed(crate::Composed),
     /// Made by [`Member::run_only`].
     RunOnly(&'static [Member]),
 }
@@ -112,7 +114,7 @@ impl Member {
 
     pub fn name(&self) -> &'static str {
         match self {
-            Member::RunOnly(_) => "",
+            Member::Composed(_) | Member::RunOnly(_) => "",
             Member::Function(native) | Member::Static(native) | Member::ClassMethod(native) => {
                 native.name()
             }
@@ -131,7 +133,7 @@ impl Member {
             Member::Constant(_, make) => make(vm),
             Member::Class(class) => Ok(Value::Class(vm.class(class))),
             Member::Module(_, module) => Ok(vm.module(module)),
-            Member::Property(_) | Member::Alias(..) | Member::RunOnly(_) => {
+            Member::Property(_) | Member::Alias(..) | Member::Composed(_) | Member::RunOnly(_) => {
                 Err(crate::not_emulated(format!("the property object `{}`", self.name())))
             }
         }
@@ -161,5 +163,21 @@ macro_rules! native {
 macro_rules! function {
     ($($native:tt)+) => {
         $crate::Member::Function($crate::native!($($native)+))
+    };
+}
+
+/// The run-only members that a Python [`Source`](crate::Source) defines, at its top level or in the
+/// body of one of its classes. One that has the name of a native listed before it takes the calls
+/// that the native does not emulate.
+#[macro_export]
+macro_rules! composed {
+    ($source:path) => {
+        $crate::composed!($source, "")
+    };
+    ($source:path, $section:literal) => {
+        $crate::Member::run_only(&[$crate::Member::Composed($crate::Composed {
+            source: &$source,
+            section: $section,
+        })])
     };
 }

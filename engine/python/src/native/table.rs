@@ -36,6 +36,13 @@ impl Table {
             match member {
                 Member::RunOnly(_) if is_check => {}
                 Member::RunOnly(members) => self.add(members, is_check),
+                Member::Composed(composed) => {
+                    for name in composed.names() {
+                        if let Member::Function(native) = self.0.entry(name).or_insert(member) {
+                            composed.back(native);
+                        }
+                    }
+                }
                 _ => _ = self.0.entry(member.name()).or_insert(member),
             }
         }

@@ -123,6 +123,9 @@ impl Vm {
             (Some((_, Found::Member(Member::Property(_)))), _) if instance.is_none() => {
                 Ok(Lookup::Missing)
             }
+            (Some((_, Found::Member(Member::Composed(composed)))), _) => {
+                self.bind_found(Found::Value(composed.get(self, name)?), class, instance)
+            }
             (Some((_, found)), _) => self.bind_found(found, class, instance),
             (None, Some(base)) if !matches!(name, "__name__" | "__setattr__") => {
                 Ok(Lookup::Value(attribute_of_value(base, name)))

@@ -33,6 +33,7 @@ impl Module {
         let bound = self.attrs().get(name);
         let (None, Some(table)) = (&bound, &self.table) else { return Ok(bound) };
         let value = match table.get(name) {
+            Some(crate::Member::Composed(composed)) => composed.get(vm, name)?,
             Some(member) => vm.journal.before_all_branches(|| member.value(vm))?,
             None if name == "__name__" => self.name.clone().into(),
             None => match vm.library.module(vm, &format!("{}.{name}", self.name)) {
