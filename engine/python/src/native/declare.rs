@@ -60,6 +60,8 @@ pub enum Member {
     /// A function in a class that takes the class first.
     ClassMethod(Native),
     Property(Property),
+    /// A read-only property whose getter may call back into Python.
+    Computed(Native),
     /// In a module, it is made once.
     Constant(&'static str, fn(&Vm) -> Res<Value>),
     Class(&'static ClassDef),
@@ -115,9 +117,10 @@ impl Member {
     pub fn name(&self) -> &'static str {
         match self {
             Member::Composed(_) | Member::RunOnly(_) => "",
-            Member::Function(native) | Member::Static(native) | Member::ClassMethod(native) => {
-                native.name()
-            }
+            Member::Function(native)
+            | Member::Static(native)
+            | Member::ClassMethod(native)
+            | Member::Computed(native) => native.name(),
             Member::Property(property) => property.name,
             Member::Class(class) => class.name,
             Member::Constant(name, _) | Member::Module(name, _) | Member::Alias(name, _) => name,
@@ -133,7 +136,11 @@ impl Member {
             Member::Constant(_, make) => make(vm),
             Member::Class(class) => Ok(Value::Class(vm.class(class))),
             Member::Module(_, module) => Ok(vm.module(module)),
-            Member::Property(_) | Member::Alias(..) | Member::Composed(_) | Member::RunOnly(_) => {
+            Member::Property(_)
+            | Member::Computed(_)
+            | Member::Alias(..)
+            | Member::Composed(_)
+            | Member::RunOnly(_) => {
                 Err(crate::not_emulated(format!("the property object `{}`", self.name())))
             }
         }

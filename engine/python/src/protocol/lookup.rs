@@ -154,6 +154,9 @@ impl Vm {
             (Found::Member(Member::Property(property)), Some(instance)) => {
                 (property.get)(self, instance)?
             }
+            (Found::Member(Member::Computed(native)), Some(instance)) => {
+                return Ok(Lookup::Computed(Value::Native(native), vec![instance.clone()]));
+            }
             (Found::Member(member), _) => member.value(self)?,
             (Found::Value(function), _) if binds(&function) => bind(function),
             (Found::Value(Value::OneOf(alternatives)), _) => {

@@ -14,7 +14,7 @@ pub struct Function {
     pub def: Rc<FunctionDef>,
     pub attrs: Namespace,
     /// One for each parameter.
-    pub(crate) defaults: Vec<Option<Value>>,
+    pub defaults: Vec<Option<Value>>,
     pub(crate) closure: Rc<Scope>,
 }
 
