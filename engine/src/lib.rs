@@ -25,6 +25,7 @@ mod notebook;
 mod program;
 mod project;
 mod run;
+mod samples;
 mod sources;
 
 pub use catalogue::{RulePage, explain, rules};

@@ -20,6 +20,7 @@ const CONVENTIONAL: &[(&str, &str)] = &[
     ("tf", "tensorflow"),
     ("np", "numpy"),
     ("pd", "pandas"),
+    ("plt", "matplotlib.pyplot"),
     ("hub", "tensorflow_hub"),
     ("tff", "tensorflow_federated"),
     ("K", "keras.backend"),
@@ -43,8 +44,11 @@ pub(crate) fn modelled(name: &str) -> Option<&'static ModuleDef> {
 }
 
 impl Library for Libraries {
-    fn module(&self, _: &Vm, name: &str) -> Option<&'static ModuleDef> {
-        modelled(name)
+    fn module(&self, vm: &Vm, name: &str) -> Option<&'static ModuleDef> {
+        match name {
+            "matplotlib" if !vm.is_check() => Some(&tpulab_matplotlib::MATPLOTLIB),
+            _ => modelled(name),
+        }
     }
 
     fn own_file(&self, name: &str, site: Span) -> Option<Rc<OwnFile>> {

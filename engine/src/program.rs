@@ -6,6 +6,7 @@ use std::{
     task::{Context, Poll, Waker},
 };
 
+use tpulab_matplotlib::Gallery;
 use tpulab_python::{Console, Ending, Mode, Vm};
 use tpulab_report::{Location, Progress, Remark, World};
 use tpulab_syntax::{LineIndex, Span, ast::Stmt};
@@ -18,6 +19,7 @@ use crate::{
     hover::Probe,
     inference::{Inference, infer},
     libraries::Libraries,
+    samples,
     sources::Sources,
 };
 
@@ -61,7 +63,7 @@ impl Console for WorldConsole {
     }
 
     fn files(&self) -> Vec<(String, Rc<[u8]>)> {
-        self.0.files()
+        samples::files().chain(self.0.files()).collect()
     }
 }
 
@@ -115,9 +117,15 @@ impl<'a> Program<'a> {
         let libraries = Box::new(Libraries { imports: self.sources.imports.clone(), probe });
         let vm = Vm::new(mode, libraries, Rc::new(WorldConsole(world.clone())));
         let ledger = Rc::<Ledger>::default();
+        let screen = world.clone();
+        let gallery = (!vm.is_check())
+            .then(|| Gallery::install(&vm, Box::new(move |figure| screen.figure(figure))));
         let on_progress = Box::new(move |progress: &Progress| world.progress(progress));
         Machine::new(target.clone(), ledger.clone(), tpulab_rules::judge, on_progress).install(&vm);
-        (vm.execute_cells(cells).await, ledger)
+        let endings = vm.execute_cells(cells).await;
+        // As in a notebook, figures that are left open appear, up to the limit on plots.
+        let _ = gallery.map(|gallery| gallery.show_all());
+        (endings, ledger)
     }
 
     /// Evaluates every cell without data.

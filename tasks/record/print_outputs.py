@@ -6,6 +6,7 @@ TensorFlow is imported once, and each program runs in a fork made before any op 
 import json
 import os
 import runpy
+import shutil
 import signal
 import sys
 import tempfile
@@ -15,6 +16,7 @@ from pathlib import Path
 import fake_tpu
 import tensorflow as tf
 
+SAMPLE_DATA = Path(__file__).resolve().parents[2] / "content" / "data"
 TIME_LIMIT_SECONDS = 300
 
 
@@ -38,10 +40,10 @@ def execute(program: Path) -> int:
 
 
 def outcome(program: Path) -> dict[str, object]:
-    """Run the program in a fork, in an empty folder."""
+    """Run the program in a fork, in a folder that holds only the sample data."""
     with tempfile.TemporaryDirectory() as scratch:
         folder, stdout, stderr = (Path(scratch, name) for name in ("work", "stdout", "stderr"))
-        folder.mkdir()
+        shutil.copytree(SAMPLE_DATA, folder / "sample_data")
         child = os.fork()
         if child == 0:
             os.chdir(folder)

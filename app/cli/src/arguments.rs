@@ -71,6 +71,12 @@ pub struct RunArguments {
     /// What does the arithmetic
     #[arg(long, default_value = "cpu")]
     pub backend: Backend,
+    /// A file or folder that the program may read, by the same path (repeatable)
+    #[arg(long = "data", value_name = "PATH")]
+    pub data: Vec<PathBuf>,
+    /// Write the program's plots into this folder, as SVG
+    #[arg(long, value_name = "FOLDER")]
+    pub figures: Option<PathBuf>,
     #[command(flatten)]
     pub target: TargetArguments,
 }

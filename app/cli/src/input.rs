@@ -3,7 +3,8 @@
 use std::{
     fs::File,
     io::{self, Read},
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR, Path, PathBuf},
+    rc::Rc,
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -42,6 +43,25 @@ pub fn read(path: &Path) -> Result<Program> {
         name += ".ipynb";
     }
     Ok(Program { path: name, source })
+}
+
+/// The files that a run may read, with all those in a folder.
+pub fn read_data(paths: &[PathBuf]) -> Result<Vec<(String, Rc<[u8]>)>> {
+    let (mut files, mut total) = (Vec::new(), 0);
+    for path in paths {
+        for entry in WalkBuilder::new(path).standard_filters(false).build() {
+            let file =
+                entry.with_context(|| format!("cannot read {}", path.display()))?.into_path();
+            if file.is_dir() {
+                continue;
+            }
+            let bytes = bytes(&file).with_context(|| format!("cannot read {}", file.display()))?;
+            total += bytes.len() as u64;
+            ensure!(total <= MAX_MEGABYTES << 20, "the data is larger than {MAX_MEGABYTES} MB");
+            files.push((file.to_string_lossy().replace(MAIN_SEPARATOR, "/"), bytes.into()));
+        }
+    }
+    Ok(files)
 }
 
 /// A log may hold anything, so what is not UTF-8 is replaced. Windows shells write UTF-16.

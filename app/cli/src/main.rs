@@ -3,6 +3,7 @@
 mod arguments;
 mod catalogue;
 mod check;
+mod figures;
 mod fix;
 mod github;
 mod input;

@@ -8,18 +8,22 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use tpulab_engine::{RunErrorKind, World};
+use tpulab_engine::{Figure, RunErrorKind, World};
 
 use crate::{
     Status,
     arguments::{Backend, RunArguments},
+    figures::Figures,
     input,
     project::Folder,
     pyproject::Pyprojects,
     terminal,
 };
 
-struct Streams;
+struct Streams {
+    data: Vec<(String, Rc<[u8]>)>,
+    figures: Figures,
+}
 
 impl World for Streams {
     fn stdout(&self, text: &str) {
@@ -38,6 +42,14 @@ impl World for Streams {
         terminal::log(text);
     }
 
+    fn files(&self) -> Vec<(String, Rc<[u8]>)> {
+        self.data.clone()
+    }
+
+    fn figure(&self, figure: &Figure) {
+        self.figures.keep(figure);
+    }
+
     fn now(&self) -> f64 {
         SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64()
     }
@@ -53,7 +65,9 @@ pub fn run(arguments: &RunArguments) -> Result<Status> {
     let pyproject = Pyprojects::default().nearest(&arguments.path)?;
     let project = Folder::around(&arguments.path, &pyproject);
     let (path, source) = (&program.path, &program.source);
-    let run = tpulab_engine::run_in(&project, path, source, &settings, Rc::new(Streams));
+    let figures = Figures::new(arguments.figures.clone())?;
+    let world = Rc::new(Streams { data: input::read_data(&arguments.data)?, figures });
+    let run = tpulab_engine::run_in(&project, path, source, &settings, world);
     let report = pollster::block_on(run).with_context(|| program.path.clone())?;
     let Some(error) = report.error else { return Ok(Status::Success) };
     terminal::log(&format!("{}\n", error.traceback.trim_end()));

@@ -7,4 +7,4 @@ mod run;
 pub use check::{
     Cell, Decoded, Device, Edit, FileReport, Finding, Fix, Location, Remark, Severity,
 };
-pub use run::{Progress, RunError, RunErrorKind, RunReport, World};
+pub use run::{Figure, Progress, RunError, RunErrorKind, RunReport, World};

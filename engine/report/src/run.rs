@@ -20,8 +20,20 @@ pub trait World {
         Vec::new()
     }
 
+    /// A plot that the program shows, in its place among the output.
+    fn figure(&self, _figure: &Figure) {}
+
     /// Called after each training step and each epoch.
     fn progress(&self, _progress: &Progress) {}
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Figure {
+    /// A whole SVG document, with no script and no reference to anything outside it.
+    pub svg: String,
+    /// What it shows, for someone who cannot see it.
+    pub description: String,
 }
 
 /// A point of the loss curve.
