@@ -1,4 +1,4 @@
-// Builds the site into dist/: two WebAssembly modules, their scripts, the page, and the rules' pages.
+// Builds the site into dist/: three WebAssembly modules, their scripts, the page, and the rules' pages.
 
 import { copyFileSync, cpSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -9,27 +9,43 @@ import { WASM_TARGET } from "./setup/rust.ts";
 
 export const DIST = "dist";
 export const WASM_CRATES = ["--package", "tpulab-web", "--package", "tpulab-worker"];
+export const CHECK_ONLY = ["--features", "tpulab-worker/check-only"];
 
-const CARGO_BUILD = ["build", "--profile", "wasm", "--target", WASM_TARGET, ...WASM_CRATES];
+const CARGO = ["build", "--target", WASM_TARGET, "--profile"];
+const CARGO_BUILD = [...CARGO, "wasm", ...WASM_CRATES, ...CHECK_ONLY];
 const TARGET_DIR = process.env.CARGO_TARGET_DIR ?? "target";
-const BINDINGS = resolve(TARGET_DIR, "bindings");
+
+const BUNDLE = {
+  bundle: true,
+  minify: true,
+  target: ["es2022", "chrome111", "firefox115", "safari16.4"],
+};
 
 function modified(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
-/** Writes a crate's script and its optimised module, and gives the module's path. */
-function bind(crate: string, optimisation: string): string {
-  const compiled = join(TARGET_DIR, WASM_TARGET, "wasm", `${crate}.wasm`);
-  const optimised = join(BINDINGS, `${crate}.wasm`);
-  if (modified(optimised) <= modified(compiled)) {
+/** Writes a crate's script and its module, and gives their paths. */
+function bind(profile: string, crate: string, optimisation: string) {
+  const compiled = join(TARGET_DIR, WASM_TARGET, profile, `${crate}.wasm`);
+  const folder = resolve(TARGET_DIR, "bindings", profile);
+  const module = join(folder, `${crate}.wasm`);
+  if (modified(module) <= modified(compiled)) {
     const options = ["--target", "web", "--no-typescript", "--omit-default-module-path"];
-    run(wasmBindgen(), ...options, "--out-dir", BINDINGS, compiled);
-    const bound = join(BINDINGS, `${crate}_bg.wasm`);
+    run(wasmBindgen(), ...options, "--remove-name-section", "--out-dir", folder, compiled);
+    const bound = join(folder, `${crate}_bg.wasm`);
     run(wasmOpt(), optimisation, bound, "--output", bound);
-    renameSync(bound, optimised);
+    renameSync(bound, module);
   }
-  return optimised;
+  return { module, script: join(folder, `${crate}.js`) };
+}
+
+/** Writes a build of the engine, and its workers' script, into `outdir`. */
+function addEngine(outdir: string, { module, script }: ReturnType<typeof bind>): void {
+  mkdirSync(outdir, { recursive: true });
+  copyFileSync(module, join(outdir, "engine.wasm"));
+  const alias = { "tpulab-worker": script };
+  buildSync({ ...BUNDLE, outdir, alias, format: "iife", entryPoints: ["app/worker/worker.ts"] });
 }
 
 /** Where the page's build script wrote the rules' pages, which only Cargo knows. */
@@ -44,31 +60,27 @@ function rulePages(): string {
 
 export function build(): void {
   run("cargo", ...CARGO_BUILD);
+  run("cargo", ...CARGO, "wasm-run", "--package", "tpulab-worker");
+  const page = bind("wasm", "tpulab_web", "-Oz");
+  const checker = bind("wasm", "tpulab_worker", "-Os");
+  const runner = bind("wasm-run", "tpulab_worker", "-O1");
+
+  rmSync(DIST, { recursive: true, force: true });
+  addEngine(DIST, checker);
+  addEngine(join(DIST, "run"), runner);
   const files = {
-    "page.wasm": bind("tpulab_web", "-Oz"),
-    "engine.wasm": bind("tpulab_worker", "-Os"),
+    "page.wasm": page.module,
     "index.html": "index.html",
     "favicon.svg": "app/web/favicon.svg",
   };
-
-  rmSync(DIST, { recursive: true, force: true });
-  mkdirSync(DIST);
   for (const [name, source] of Object.entries(files)) copyFileSync(source, join(DIST, name));
   cpSync(rulePages(), join(DIST, "rules"), { recursive: true });
 
-  const options = {
-    bundle: true,
-    minify: true,
-    target: ["es2022", "chrome111", "firefox115", "safari16.4"],
-    outdir: DIST,
-    alias: {
-      "tpulab-editor": "./app/web/editor/editor.ts",
-      "tpulab-files": "./app/web/files.ts",
-      "tpulab-web": join(BINDINGS, "tpulab_web.js"),
-      "tpulab-worker": join(BINDINGS, "tpulab_worker.js"),
-    },
+  const alias = {
+    "tpulab-editor": "./app/web/editor/editor.ts",
+    "tpulab-files": "./app/web/files.ts",
+    "tpulab-web": page.script,
   };
-  buildSync({ ...options, format: "esm", entryPoints: ["app/web/page.ts"] });
-  buildSync({ ...options, entryPoints: ["app/web/style/page.css"] });
-  buildSync({ ...options, format: "iife", entryPoints: ["app/worker/worker.ts"] });
+  buildSync({ ...BUNDLE, outdir: DIST, alias, format: "esm", entryPoints: ["app/web/page.ts"] });
+  buildSync({ ...BUNDLE, outdir: DIST, entryPoints: ["app/web/style/page.css"] });
 }

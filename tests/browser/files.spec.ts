@@ -42,7 +42,7 @@ test("a fixed script is downloaded with its own line endings", async ({ playgrou
 test("a file that cannot be opened says why, and changes nothing", async ({ page, playground }) => {
   await playground.write("draft = 1\n");
   const refused: [string, string | Buffer, string][] = [
-    ["data.csv", "a,b", "it is not a .py or .ipynb file"],
+    ["photo.png", "a,b", "it is not a program (.py, .ipynb) or data"],
     ["huge.py", "#".repeat(2_000_001), "it is larger than 2 MB"],
     ["binary.py", Buffer.from([0xff, 0xfe, 0]), "it is not UTF-8 text"],
     ["cut.ipynb", '{"cells": [', "it is not a valid notebook: its JSON is broken"],

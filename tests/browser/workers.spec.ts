@@ -23,9 +23,9 @@ for (const [name, script] of Object.entries(MISHAPS)) {
 }
 
 test("a crashed run says so, and checks go on", async ({ page, playground }) => {
-  const script = readFileSync("dist/worker.js", "utf8");
-  const body = `${script}\nif (name === "run") ${MISHAPS.crashed}`;
-  await page.route("**/worker.js", (route) => route.fulfill({ body }));
+  const script = readFileSync("dist/run/worker.js", "utf8");
+  const body = `${script}\n${MISHAPS.crashed}`;
+  await page.route("**/run/worker.js", (route) => route.fulfill({ body }));
   await page.reload();
   await playground.runToEnd();
   await expect(playground.output).toContainText(new RegExp(`The engine failed.*${STAGED}`));
@@ -33,7 +33,7 @@ test("a crashed run says so, and checks go on", async ({ page, playground }) => 
   await expect(playground.findings).toContainText("No findings.");
 });
 
-test("all workers share one download of the engine", async ({ page, playground }) => {
+test("each build of the engine is downloaded once", async ({ page, playground, site }) => {
   await playground.write("x = 1\n");
   await playground.checked();
   const downloads: string[] = [];
@@ -42,7 +42,23 @@ test("all workers share one download of the engine", async ({ page, playground }
   await playground.runToEnd();
   await playground.runToEnd();
   await playground.checked();
-  expect(downloads.filter((url) => url.endsWith("engine.wasm"))).toHaveLength(1);
+  const engines = downloads.filter((url) => url.endsWith("engine.wasm"));
+  expect(engines).toEqual([`${site}engine.wasm`, `${site}run/engine.wasm`]);
+});
+
+test("findings need nothing of the run's engine, which is tried again", async ({
+  page,
+  playground,
+}) => {
+  await page.route("**/run/*", (route) => route.fulfill({ status: 503 }));
+  await page.reload();
+  await expect(playground.errors).toHaveCount(1);
+  await playground.write("print(6 * 7)\n");
+  await playground.runToEnd();
+  await expect(playground.output).toContainText("did not load (status 503)");
+  await page.unroute("**/run/*");
+  await playground.runToEnd();
+  expect(await playground.printed()).toBe("42\n");
 });
 
 test("an engine that does not load is named", async ({ page, playground }) => {

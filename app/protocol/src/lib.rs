@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 pub use tpulab_logs::{Decoding, Match};
-use tpulab_report::{Cell, FileReport, Fix, Location, Progress, Remark, RunReport};
+use tpulab_report::{Cell, Figure, FileReport, Fix, Location, Progress, Remark, RunReport};
 use tpulab_target::Settings;
 
 /// A script or a notebook, as the engine takes it.
@@ -16,14 +16,29 @@ pub struct Document {
     pub settings: Settings,
 }
 
+/// A file that a run starts with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DataFile {
+    pub name: String,
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Job {
+    pub document: Document,
+    #[serde(default)]
+    pub files: Vec<DataFile>,
+}
+
 /// Each is answered by the reply that it names, or by `BadTarget` or `BadInput`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Request {
     /// `Checked`.
     Check(Document),
-    /// Output and progress as they happen, then `Finished`.
-    Run(Document),
+    /// Output and progress as they happen, then `Finished`. Only the engine in `run/` takes it.
+    Run(Job),
     /// `Hovered`, about the start of the location.
     Hover(Document, Location),
     /// `Cells`, of a notebook's source.
@@ -41,6 +56,7 @@ pub enum Reply {
     Stdout(String),
     Stderr(String),
     Progress(Progress),
+    Figure(Figure),
     Finished(RunReport),
     Hovered(Option<Remark>),
     Cells(Vec<Cell>),

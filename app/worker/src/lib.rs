@@ -1,16 +1,14 @@
 //! The engine, as a web worker: it answers each request on the port that came with it.
 #![cfg(target_arch = "wasm32")]
 
-mod outbox;
-
-use std::rc::Rc;
+mod port;
+#[cfg(not(feature = "check-only"))]
+mod run;
 
 use tpulab_engine::{self as engine, InputError};
 use tpulab_protocol::{Document, Reply, Request};
 use wasm_bindgen::prelude::*;
 use web_sys::MessagePort;
-
-use crate::outbox::Outbox;
 
 #[wasm_bindgen(start)]
 fn start() {
@@ -20,24 +18,25 @@ fn start() {
 
 #[wasm_bindgen]
 pub async fn answer(request: JsValue, port: MessagePort) -> Result<(), JsValue> {
-    let outbox = Rc::new(Outbox::new(port));
-    let reply = match reply_to(serde_wasm_bindgen::from_value(request)?, &outbox).await {
+    let reply = match reply_to(serde_wasm_bindgen::from_value(request)?, &port).await {
         Ok(reply) => reply,
         Err(InputError::Target(error)) => Reply::BadTarget(error.to_string()),
         Err(error) => Reply::BadInput(error.to_string()),
     };
-    outbox.post(&reply);
+    port::post(&port, &reply);
     Ok(())
 }
 
-async fn reply_to(request: Request, outbox: &Rc<Outbox>) -> Result<Reply, InputError> {
+#[cfg_attr(feature = "check-only", expect(unused_variables))]
+async fn reply_to(request: Request, port: &MessagePort) -> Result<Reply, InputError> {
     Ok(match request {
         Request::Check(Document { path, source, settings }) => {
             Reply::Checked(engine::check(&path, &source, &settings)?)
         }
-        Request::Run(Document { path, source, settings }) => {
-            Reply::Finished(engine::run(&path, &source, &settings, outbox.clone()).await?)
-        }
+        #[cfg(feature = "check-only")]
+        Request::Run(_) => Reply::BadInput("this engine only checks".into()),
+        #[cfg(not(feature = "check-only"))]
+        Request::Run(job) => Reply::Finished(run::run(job, port).await?),
         Request::Hover(Document { path, source, settings }, at) => Reply::Hovered(match at.cell {
             Some(cell) => engine::hover_in_cell(&source, &settings, cell, at.line, at.column),
             None => engine::hover(&path, &source, &settings, at.line, at.column),

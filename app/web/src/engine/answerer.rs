@@ -7,7 +7,7 @@ use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use tpulab_protocol::{Reply, Request};
 
-use super::worker::{Engine, Failure, Worker};
+use super::worker::{Build, Engine, Failure, Worker};
 
 /// The engine bounds its work by fuel. This only notices a worker that will never answer.
 const PATIENCE_MS: u32 = 20_000;
@@ -28,7 +28,7 @@ impl Answerer {
         let idle = self.idle_worker.write_value().take();
         let worker = match idle {
             Some(worker) => worker,
-            None => self.engine.start_worker("check").await?,
+            None => self.engine.start_worker(Build::Check).await?,
         };
         let mut replies = worker.ask(request)?;
         let Either::Left((reply, _)) =

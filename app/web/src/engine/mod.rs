@@ -10,4 +10,4 @@ pub use answerer::{Answerer, cause_of};
 pub use checker::{Check, Checker};
 pub use runner::{Run, Runner};
 pub use task::LatestTask;
-pub use worker::{Engine, Failure};
+pub use worker::{Build, Engine, Failure};

@@ -2,13 +2,13 @@
 
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
-use tpulab_protocol::{Document, Reply, Request};
+use tpulab_protocol::{Job, Reply, Request};
 use tpulab_report::RunError;
 
 use super::{
     answerer::cause_of,
     task::LatestTask,
-    worker::{Engine, Failure},
+    worker::{Build, Engine, Failure},
 };
 use crate::model::{
     curve::Curves,
@@ -55,11 +55,11 @@ impl Runner {
         *self.run.read() == Run::Running
     }
 
-    pub fn start(self, document: Document) {
+    pub fn start(self, job: Job) {
         self.clear();
         self.run.set(Run::Running);
         self.task.replace(async move {
-            let end = self.follow(document).await;
+            let end = self.follow(job).await;
             self.end(end.unwrap_or_else(|Failure(message)| Run::Failed(message)));
         });
     }
@@ -85,9 +85,9 @@ impl Runner {
     }
 
     /// The worker ends with this call, which is the only way to get WebAssembly's memory back.
-    async fn follow(self, document: Document) -> Result<Run, Failure> {
-        let worker = self.engine.start_worker("run").await?;
-        let mut replies = worker.ask(&Request::Run(document))?;
+    async fn follow(self, job: Job) -> Result<Run, Failure> {
+        let worker = self.engine.start_worker(Build::Run).await?;
+        let mut replies = worker.ask(&Request::Run(job))?;
         loop {
             match replies.next().await? {
                 Reply::Stdout(text) => {
@@ -96,6 +96,7 @@ impl Runner {
                 Reply::Stderr(text) => {
                     self.transcript.write_untracked().write(Stream::Stderr, &text)
                 }
+                Reply::Figure(figure) => self.transcript.write_untracked().show(figure),
                 Reply::Progress(progress) => self.curves.write_untracked().record(progress),
                 Reply::Finished(report) => {
                     return Ok(report.error.map_or(Run::Finished, Run::Ended));

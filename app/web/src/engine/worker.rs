@@ -1,4 +1,4 @@
-//! Loads the engine once, and starts any number of workers from it.
+//! Loads each build of the engine once, and starts any number of workers from it.
 
 use std::rc::Rc;
 
@@ -13,10 +13,10 @@ use gloo::{
     net::http,
 };
 use js_sys::{Array, Object, Reflect, Uint8Array, WebAssembly};
-use leptos::prelude::{GetValue, LocalStorage, StoredValue};
+use leptos::prelude::{GetValue, LocalStorage, StoredValue, WriteValue};
 use tpulab_protocol::{Reply, Request};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{ErrorEvent, MessageChannel, MessageEvent, MessagePort, WorkerOptions};
 
 /// Why the engine gave no answer. It is never the fault of the user's program.
@@ -40,17 +40,34 @@ struct Assets {
 
 type Loading = Shared<LocalBoxFuture<'static, Result<Rc<Assets>, Failure>>>;
 
+/// The engine comes in two builds, so that the first finding waits only for the small one.
+#[derive(Clone, Copy)]
+pub enum Build {
+    Check,
+    Run,
+}
+
+impl Build {
+    /// What the browser's developer tools call its workers, and its folder in the site.
+    fn name_and_folder(self) -> (&'static str, &'static str) {
+        match self {
+            Build::Check => ("check", ""),
+            Build::Run => ("run", "run/"),
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Engine {
     site_url: StoredValue<String>,
-    loading: StoredValue<Loading, LocalStorage>,
+    loadings: StoredValue<[Option<Loading>; 2], LocalStorage>,
 }
 
 impl Engine {
     /// `site_url` is the folder of the built site, with its last slash.
     pub fn new(site_url: String) -> Engine {
-        let loading = StoredValue::new_local(load(site_url.clone()).boxed_local().shared());
-        Engine { site_url: StoredValue::new(site_url), loading }
+        let loadings = StoredValue::new_local([None, None]);
+        Engine { site_url: StoredValue::new(site_url), loadings }
     }
 
     /// Another file of the site.
@@ -58,18 +75,30 @@ impl Engine {
         download(&self.site_url.get_value(), file).await
     }
 
-    /// `name` is what the browser's developer tools call the worker.
-    pub async fn start_worker(self, name: &str) -> Result<Worker, Failure> {
-        let assets = self.loading.get_value().await?;
+    /// A failure is not kept, so that the next try downloads again.
+    async fn assets(self, build: Build) -> Result<Rc<Assets>, Failure> {
+        let start = || load(self.site_url.get_value(), build).boxed_local().shared();
+        let loading = self.loadings.write_value()[build as usize].get_or_insert_with(start).clone();
+        loading.await.inspect_err(|_| self.loadings.write_value()[build as usize] = None)
+    }
+
+    /// Begins the download that a worker will need. If it fails, that worker will say so.
+    pub fn preload(self, build: Build) {
+        spawn_local(self.assets(build).map(drop));
+    }
+
+    pub async fn start_worker(self, build: Build) -> Result<Worker, Failure> {
+        let assets = self.assets(build).await?;
         let options = WorkerOptions::new();
-        options.set_name(name);
+        options.set_name(build.name_and_folder().0);
         Ok(Worker { thread: web_sys::Worker::new_with_options(&assets.script, &options)?, assets })
     }
 }
 
-async fn load(site_url: String) -> Result<Rc<Assets>, Failure> {
-    let (wasm, script) =
-        try_join(download(&site_url, "engine.wasm"), download(&site_url, "worker.js")).await?;
+async fn load(site_url: String, build: Build) -> Result<Rc<Assets>, Failure> {
+    let folder = build.name_and_folder().1;
+    let [wasm, script] = ["engine.wasm", "worker.js"].map(|file| format!("{folder}{file}"));
+    let (wasm, script) = try_join(download(&site_url, &wasm), download(&site_url, &script)).await?;
     let module = JsFuture::from(WebAssembly::compile(&Uint8Array::from(&*wasm))).await?;
     let script = Blob::new_with_options(&*script, Some("text/javascript")).into();
     Ok(Rc::new(Assets { module, script }))

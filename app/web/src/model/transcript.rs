@@ -1,10 +1,13 @@
 //! A run's output as a terminal would show it, in bounded memory.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::Arc};
+
+use tpulab_report::Figure;
 
 /// Past either bound, the oldest lines go.
 const MAX_LINES: usize = 2000;
 const MAX_CHARACTERS: usize = 100_000;
+const MAX_FIGURES: usize = 50;
 /// A longer line continues on the next, so that endless text without a newline is bounded too.
 const MAX_COLUMNS: usize = 10_000;
 
@@ -26,12 +29,21 @@ enum Escape {
 struct Line {
     stream: Stream,
     characters: Vec<char>,
+    /// Shown in place of the characters.
+    figure: Option<Arc<Figure>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Block {
+    Text(Stream, String),
+    Figure(Arc<Figure>),
 }
 
 #[derive(Default)]
 pub struct Transcript {
     lines: VecDeque<Line>,
     characters: usize,
+    figures: usize,
     dropped_lines: u64,
     /// The cursor's column in the last line; `None` once that line has ended.
     cursor: Option<usize>,
@@ -56,6 +68,12 @@ impl Transcript {
                 }
             }
         }
+    }
+
+    pub fn show(&mut self, figure: Figure) {
+        self.figures += 1;
+        self.begin_line(Stream::Stdout).figure = Some(figure.into());
+        self.cursor = None;
     }
 
     fn put(&mut self, stream: Stream, character: char) {
@@ -89,14 +107,17 @@ impl Transcript {
         }
     }
 
-    fn begin_line(&mut self, stream: Stream) {
-        while (self.lines.len() >= MAX_LINES || self.characters > MAX_CHARACTERS)
+    fn begin_line(&mut self, stream: Stream) -> &mut Line {
+        while (self.lines.len() >= MAX_LINES
+            || self.characters > MAX_CHARACTERS
+            || self.figures > MAX_FIGURES)
             && let Some(oldest) = self.lines.pop_front()
         {
             self.characters -= oldest.characters.len();
+            self.figures -= usize::from(oldest.figure.is_some());
             self.dropped_lines += 1;
         }
-        self.lines.push_back(Line { stream, characters: Vec::new() });
+        self.lines.push_back_mut(Line { stream, characters: Vec::new(), figure: None })
     }
 
     pub fn dropped_lines(&self) -> u64 {
@@ -104,13 +125,14 @@ impl Transcript {
     }
 
     /// The text in order, with neighbouring lines of one stream joined.
-    pub fn blocks(&self) -> Vec<(Stream, String)> {
-        let mut blocks: Vec<(Stream, String)> = Vec::new();
-        for Line { stream, characters } in &self.lines {
+    pub fn blocks(&self) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        for Line { stream, characters, figure } in &self.lines {
             let line = characters.iter().chain(&['\n']);
-            match blocks.last_mut() {
-                Some((last, text)) if last == stream => text.extend(line),
-                _ => blocks.push((*stream, line.collect())),
+            match (figure, blocks.last_mut()) {
+                (Some(figure), _) => blocks.push(Block::Figure(figure.clone())),
+                (_, Some(Block::Text(last, text))) if last == stream => text.extend(line),
+                _ => blocks.push(Block::Text(*stream, line.collect())),
             }
         }
         blocks
@@ -124,7 +146,8 @@ mod tests {
     fn shown(writes: &[&str]) -> String {
         let mut transcript = Transcript::default();
         writes.iter().for_each(|text| transcript.write(Stdout, text));
-        transcript.blocks().into_iter().map(|(_, text)| text).collect()
+        let [Block::Text(_, text)] = &transcript.blocks()[..] else { panic!("not one text") };
+        text.clone()
     }
 
     #[test]
@@ -146,7 +169,24 @@ mod tests {
         transcript.write(Stderr, "E noise\n");
         transcript.write(Stdout, "\r2/2\n");
         let expected = [(Stdout, "1/2\n"), (Stderr, "E noise\n"), (Stdout, "2/2\n")];
-        assert_eq!(transcript.blocks(), expected.map(|(stream, text)| (stream, text.into())));
+        assert_eq!(
+            transcript.blocks(),
+            expected.map(|(stream, text)| Block::Text(stream, text.into()))
+        );
+    }
+
+    #[test]
+    fn figures_keep_their_place_and_only_the_latest_stay() {
+        let mut transcript = Transcript::default();
+        for lap in 0..3 * MAX_FIGURES {
+            transcript.show(Figure::default());
+            transcript.write(Stdout, &lap.to_string());
+        }
+        let blocks = transcript.blocks();
+        let figures = blocks.iter().filter(|block| matches!(block, Block::Figure(_)));
+        assert_eq!(figures.count(), MAX_FIGURES);
+        let end = [Block::Figure(Arc::default()), Block::Text(Stdout, "149\n".into())];
+        assert!(blocks.ends_with(&end));
     }
 
     #[test]

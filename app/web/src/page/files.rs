@@ -5,7 +5,7 @@ use tpulab_protocol::{Reply, Request};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use super::{fixes::undo_button, session::Session};
+use super::{data, fixes::undo_button, session::Session};
 use crate::{
     engine::cause_of,
     model::content::{Program, is_notebook},
@@ -14,16 +14,18 @@ use crate::{
 #[wasm_bindgen(module = "tpulab-files")]
 extern "C" {
     #[wasm_bindgen(js_name = receiveFiles)]
-    fn receive_files(on_file: JsValue, on_refusal: JsValue);
+    fn receive_files(on_file: JsValue, on_data: JsValue, on_refusal: JsValue);
     fn download(name: &str, text: &str);
 }
 
 /// The file picker. It also takes files that are dropped anywhere on the page.
 pub fn picker(session: Session) -> AnyView {
     let on_file = move |name: String, text: String| spawn_local(open(session, name, text));
+    let on_data = move |name: String, bytes: Vec<u8>| data::add(session, name, bytes);
     let on_refusal = move |name: String, cause: String| refuse(session, &name, &cause);
     receive_files(
         Closure::<dyn Fn(String, String)>::new(on_file).into_js_value(),
+        Closure::<dyn Fn(String, Vec<u8>)>::new(on_data).into_js_value(),
         Closure::<dyn Fn(String, String)>::new(on_refusal).into_js_value(),
     );
     view! {

@@ -1,6 +1,7 @@
 //! The playground's layout. Each part is a function from a [`Session`] to its view.
 
 mod curves;
+mod data;
 mod decoder;
 mod drafts;
 mod editor;
@@ -51,6 +52,7 @@ fn playground(session: Session) -> impl IntoView {
                         {move || session.refusal.get()}
                     </p>
                     <div class="editor" node_ref=editor_host></div>
+                    {data::strip(session)}
                     <p class="unsaved" role="status" hidden=move || !session.drafts.cannot_save()>
                         "This browser cannot save your edits. They last until you leave the page."
                     </p>

@@ -8,20 +8,17 @@ use super::{
     session::Session,
     text::{bad_target, engine_failure, line_link, notice, start_of_line},
 };
-use crate::{engine::Run, model::transcript::Stream};
+use crate::{
+    engine::Run,
+    model::transcript::{Block, Stream},
+};
 
 pub fn output(Session { runner, editor, .. }: Session) -> impl IntoView {
     let dropped = move || {
         let lines = runner.transcript.read().dropped_lines();
         (lines > 0).then(|| view! { <p class="hint">{lines} " earlier lines were dropped."</p> })
     };
-    let blocks = move || {
-        let blocks = runner.transcript.read().blocks().into_iter().map(|(stream, text)| {
-            let class = if stream == Stream::Stderr { "stderr" } else { "stdout" };
-            view! { <pre class=class>{text}</pre> }
-        });
-        blocks.collect_view()
-    };
+    let blocks = move || runner.transcript.read().blocks().into_iter().map(block).collect_view();
     let ending = move || {
         match &*runner.run.read() {
         Run::NotStarted => view! {
@@ -46,6 +43,21 @@ pub fn output(Session { runner, editor, .. }: Session) -> impl IntoView {
                 <div class="transcript">{dropped} {blocks} {ending}</div>
             </div>
         </section>
+    }
+}
+
+fn block(block: Block) -> AnyView {
+    match block {
+        Block::Text(stream, text) => {
+            let class = if stream == Stream::Stderr { "stderr" } else { "stdout" };
+            view! { <pre class=class>{text}</pre> }.into_any()
+        }
+        // As an image, an SVG can run nothing and fetch nothing.
+        Block::Figure(figure) => {
+            let svg = String::from(js_sys::encode_uri_component(&figure.svg));
+            let source = format!("data:image/svg+xml,{svg}");
+            view! { <img class="plot" src=source alt=figure.description.clone() /> }.into_any()
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 //! all follow from its document.
 
 use leptos::prelude::*;
-use tpulab_protocol::{Document, Reply, Request};
+use tpulab_protocol::{DataFile, Document, Job, Reply, Request};
 use tpulab_report::{Cell, Finding, Location, Remark};
 use tpulab_target::{Settings, directive};
 
@@ -11,7 +11,7 @@ use super::{
     editor::{Editor, Listener},
 };
 use crate::{
-    engine::{Answerer, Check, Checker, Engine, LatestTask, Runner, cause_of},
+    engine::{Answerer, Build, Check, Checker, Engine, LatestTask, Runner, cause_of},
     model::content::{Program, is_notebook},
 };
 
@@ -22,6 +22,8 @@ const UNNAMED: &str = "main.py";
 pub struct Session {
     pub program: RwSignal<Program>,
     pub document: RwSignal<Document>,
+    /// What every run of this visit can read.
+    pub data: RwSignal<Vec<DataFile>>,
     /// Why the last thing that the visitor asked for was not done.
     pub refusal: RwSignal<Option<String>>,
     /// A notebook's source before each of its fixes.
@@ -45,6 +47,7 @@ impl Session {
         let session = Session {
             program: RwSignal::new(drafts.last_open().unwrap_or_else(Program::first)),
             document: RwSignal::default(),
+            data: RwSignal::default(),
             refusal: RwSignal::default(),
             before_fixes: RwSignal::default(),
             editor: Editor::new(),
@@ -60,6 +63,12 @@ impl Session {
         session.editor.listen(session);
         session.open(session.program.get_untracked());
         Effect::new(move || session.mark_findings());
+        Effect::new(move || {
+            // After the first finding, with which it would compete for the network.
+            if matches!(*session.checker.check.read(), Check::Report(_)) {
+                engine.preload(Build::Run);
+            }
+        });
         session
     }
 
@@ -125,7 +134,8 @@ impl Session {
     }
 
     pub fn run(self) {
-        self.runner.start(self.document.get_untracked());
+        let (document, files) = (self.document.get_untracked(), self.data.get_untracked());
+        self.runner.start(Job { document, files });
     }
 
     /// Takes a new source for the notebook, which the editor cannot make by itself.

@@ -1,18 +1,17 @@
-//! Sends a run's output to the page, no faster than the page can take it.
+//! Runs a program, and sends its output to the page no faster than the page can take it.
 //!
 //! No timer fires in a worker while it computes, so a write that was kept for a later batch would
 //! stay hidden for as long as the program is silent, and be lost on Stop. Every write therefore
 //! leaves at once, and a program that floods waits, as it would for a slow terminal.
 
-use std::cell::Cell;
+use std::{cell::Cell, rc::Rc};
 
 use js_sys::Date;
-use serde::Serialize;
-use serde_wasm_bindgen::Serializer;
-use tpulab_engine::{Progress, World};
-use tpulab_protocol::Reply;
-use wasm_bindgen::UnwrapThrowExt;
+use tpulab_engine::{Figure, InputError, Progress, RunReport, World};
+use tpulab_protocol::{Job, Reply};
 use web_sys::MessagePort;
+
+use crate::port::post;
 
 const MESSAGES_PER_MS: f64 = 10.0;
 const BYTES_PER_MS: f64 = 2000.0;
@@ -21,25 +20,25 @@ const BURST_MS: f64 = 100.0;
 /// A longer write is sent in parts, so that no one message stalls the page.
 const PART_BYTES: usize = 1 << 16;
 
-pub struct Outbox {
+pub async fn run(
+    Job { document, files }: Job,
+    port: &MessagePort,
+) -> Result<RunReport, InputError> {
+    let files = files.into_iter().map(|file| (file.name, file.bytes.into())).collect();
+    let page = Rc::new(Page { port: port.clone(), files, drained_at: Cell::new(0.0) });
+    tpulab_engine::run(&document.path, &document.source, &document.settings, page).await
+}
+
+struct Page {
     port: MessagePort,
+    files: Vec<(String, Rc<[u8]>)>,
     /// When the page will have taken all that was sent, at the rates above.
     drained_at: Cell<f64>,
 }
 
-impl Outbox {
-    pub fn new(port: MessagePort) -> Outbox {
-        Outbox { port, drained_at: Cell::new(0.0) }
-    }
-
-    pub fn post(&self, reply: &Reply) {
-        let message = reply.serialize(&Serializer::json_compatible());
-        let posted = self.port.post_message(&message.expect_throw("a reply is plain data"));
-        posted.expect_throw("plain data can be posted");
-    }
-
+impl Page {
     fn post_paced(&self, reply: &Reply, bytes: usize) {
-        self.post(reply);
+        post(&self.port, reply);
         let now = Date::now();
         let backlog = (self.drained_at.get() - now).clamp(0.0, BURST_MS)
             + 1.0 / MESSAGES_PER_MS
@@ -58,7 +57,7 @@ impl Outbox {
     }
 }
 
-impl World for Outbox {
+impl World for Page {
     fn stdout(&self, text: &str) {
         self.write(Reply::Stdout, text);
     }
@@ -69,6 +68,14 @@ impl World for Outbox {
 
     fn now(&self) -> f64 {
         Date::now() / 1000.0
+    }
+
+    fn files(&self) -> Vec<(String, Rc<[u8]>)> {
+        self.files.clone()
+    }
+
+    fn figure(&self, figure: &Figure) {
+        self.post_paced(&Reply::Figure(figure.clone()), figure.svg.len());
     }
 
     fn progress(&self, progress: &Progress) {
