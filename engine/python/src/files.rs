@@ -13,8 +13,11 @@ use crate::{ClassDef, Res, Signal, Value, Vm, exceptions, not_emulated};
 pub const WORKING_FOLDER: &str = "/content";
 const MAX_BYTES: usize = 256 << 20;
 
+/// A file's bytes, which the file objects that are open on it share.
+pub(crate) type Contents = Rc<RefCell<Vec<u8>>>;
+
 pub struct Files {
-    contents: RefCell<BTreeMap<String, Rc<[u8]>>>,
+    contents: RefCell<BTreeMap<String, Contents>>,
     folders: RefCell<BTreeSet<String>>,
 }
 
@@ -50,31 +53,44 @@ impl Files {
         for (path, bytes) in given {
             let path = absolute_path(&path);
             files.make_folders(parent(&path));
-            files.contents.borrow_mut().insert(path, bytes);
+            files.contents.borrow_mut().insert(path, Rc::new(bytes.to_vec().into()));
         }
         files
     }
 
-    pub fn get(&self, path: &str) -> Option<Rc<[u8]>> {
+    pub(crate) fn contents(&self, path: &str) -> Option<Contents> {
         self.contents.borrow().get(&absolute_path(path)).cloned()
+    }
+
+    pub fn get(&self, path: &str) -> Option<Rc<[u8]>> {
+        self.contents(path).map(|contents| contents.borrow().as_slice().into())
     }
 
     /// Writes a file, and makes the folders that it needs.
     pub fn put(&self, path: &str, bytes: Rc<[u8]>) -> Res<()> {
-        let path = absolute_path(path);
-        let mut contents = self.contents.borrow_mut();
-        let others = contents.iter().filter(|(other, _)| **other != path);
-        if others.map(|(_, bytes)| bytes.len()).sum::<usize>() + bytes.len() > MAX_BYTES {
+        let (path, contents) = (absolute_path(path), self.contents(path).unwrap_or_default());
+        self.make_room(bytes.len().saturating_sub(contents.borrow().len()))?;
+        self.make_folders(parent(&path));
+        contents.replace(bytes.to_vec());
+        self.contents.borrow_mut().insert(path, contents);
+        Ok(())
+    }
+
+    pub(crate) fn make_room(&self, more: usize) -> Res<()> {
+        let used: usize = self.contents.borrow().values().map(|file| file.borrow().len()).sum();
+        if used.saturating_add(more) > MAX_BYTES {
             let limit = MAX_BYTES >> 20;
             return Err(Signal::Limit(format!("the program's files exceed {limit} MiB")));
         }
-        self.make_folders(parent(&path));
-        contents.insert(path, bytes);
         Ok(())
     }
 
     pub fn is_file(&self, path: &str) -> bool {
-        self.get(path).is_some()
+        self.contents(path).is_some()
+    }
+
+    pub fn exists(&self, path: &str) -> bool {
+        !path.is_empty() && (self.is_file(path) || self.is_folder(path))
     }
 
     pub fn is_folder(&self, path: &str) -> bool {
@@ -117,8 +133,13 @@ impl Vm {
 
     /// Fails as Python's `open` does.
     pub fn read_file(&self, path: &str) -> Res<Rc<[u8]>> {
+        let bytes: Rc<[u8]> = self.existing_file(path)?.borrow().as_slice().into();
+        self.reserve(bytes.len() as u64, 1).map(|()| bytes)
+    }
+
+    pub(crate) fn existing_file(&self, path: &str) -> Res<Contents> {
         let files = self.files()?;
-        files.get(path).ok_or_else(|| match files.is_folder(path) {
+        files.contents(path).ok_or_else(|| match files.is_folder(path) {
             true => self.is_a_folder(path),
             false => self.missing_file(path, self.no_such_file(path)),
         })
@@ -151,8 +172,12 @@ impl Vm {
         self.os_error(&exceptions::FILE_NOT_FOUND_ERROR, 2, "No such file or directory", path)
     }
 
-    fn is_a_folder(&self, path: &str) -> Signal {
+    pub fn is_a_folder(&self, path: &str) -> Signal {
         self.os_error(&exceptions::IS_ADIRECTORY_ERROR, 21, "Is a directory", path)
+    }
+
+    pub fn file_exists(&self, path: &str) -> Signal {
+        self.os_error(&exceptions::FILE_EXISTS_ERROR, 17, "File exists", path)
     }
 
     pub fn os_error(&self, class: &'static ClassDef, errno: i64, text: &str, path: &str) -> Signal {

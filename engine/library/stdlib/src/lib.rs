@@ -56,6 +56,7 @@ static MODULES: &[&ModuleDef] = &[
     &sys::MODULE,
     &time::MODULE,
     &tpulab_python::BUILTINS,
+    &tpulab_python::IO,
     &typing::ABSTRACT_CLASSES,
     &typing::FUTURE,
     &typing::MODULE,

@@ -82,7 +82,7 @@ fn substitute(errors: &Value, mark: char, failure: Signal) -> Res<Option<char>> 
     }
 }
 
-pub(super) fn encode(vm: &Vm, text: &Value, encoding: &Value, errors: &Value) -> Res<Value> {
+pub(crate) fn encode(vm: &Vm, text: &Value, encoding: &Value, errors: &Value) -> Res<Value> {
     let text: Rc<str> = text.to()?;
     vm.reserve(text.len() as u64, 1)?;
     let (name, Some(size)) = codec(encoding)? else {
@@ -105,7 +105,7 @@ pub(super) fn encode(vm: &Vm, text: &Value, encoding: &Value, errors: &Value) ->
     Ok(Value::Bytes(bytes.into()))
 }
 
-pub(super) fn decode(vm: &Vm, bytes: &Value, encoding: &Value, errors: &Value) -> Res<Value> {
+pub(crate) fn decode(vm: &Vm, bytes: &Value, encoding: &Value, errors: &Value) -> Res<Value> {
     let bytes: Rc<[u8]> = bytes.to()?;
     vm.reserve(bytes.len() as u64, 3)?;
     let (name, size) = codec(encoding)?;

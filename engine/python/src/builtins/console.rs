@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::exceptions::SYSTEM_EXIT;
-use crate::{Args, Call, ClassDef, Member, Res, Value, Vm, function, not_emulated};
+use crate::{Args, Call, ClassDef, Member, Res, Value, Vm, function};
 
 pub(super) static FUNCTIONS: &[Member] = &[
     function!("print(*values, sep=None, end=None, file=None, flush=False)", async print),
@@ -11,13 +11,11 @@ pub(super) static FUNCTIONS: &[Member] = &[
         Err(vm.raise(vm.exception(&SYSTEM_EXIT, args.extra.positional.clone())))
     }),
     Member::Alias("quit", "exit"),
-    function!("open(*args, **kwargs)", |vm, _| {
-        if vm.is_check() { Ok(vm.object_with(&FILE, [])) } else { Err(not_emulated("files")) }
-    }),
+    crate::io::OPEN,
 ];
 
 /// A check's open file. Its contents are unknown, but entering it is known to change no scope.
-static FILE: ClassDef = ClassDef::new(
+pub(crate) static UNKNOWN_FILE: ClassDef = ClassDef::new(
     "_io",
     "TextIOWrapper",
     &[&[

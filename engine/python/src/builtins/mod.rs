@@ -31,6 +31,8 @@ pub mod types;
 
 use std::rc::Rc;
 
+pub(crate) use bytes::{decode, encode};
+pub(crate) use console::UNKNOWN_FILE;
 pub(crate) use implicit::implicit_method;
 
 use crate::{Args, Class, Member, ModuleDef, Object, Res, Value, Vm, Wrapped, not_emulated};

@@ -41,7 +41,7 @@ pub(crate) struct Frame {
     pub(crate) receiver: Option<Value>,
     pub(crate) site: Cell<Span>,
     pub(crate) forks_at_entry: u64,
-    /// The `try` statements whose bodies are running, in a check.
+    /// The `try` statements whose bodies are running.
     pub(super) guards: RefCell<Vec<Rc<Guard>>>,
     /// The exceptions whose handlers are running.
     pub(super) handling: RefCell<Vec<Rc<Object>>>,

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
-use tpulab_syntax::ast::{Handler, StmtKind, Try};
+use tpulab_syntax::ast::{Expr, ExprKind, Handler, StmtKind, Try};
 
 use super::{Evaluator, Flow};
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     state::{Arm, Changes},
 };
 
-/// A `try` whose body is being checked.
+/// A `try` whose body is being evaluated.
 pub(super) struct Guard {
     /// For each handler, its classes (`None` if it is bare) and whether it ends by raising.
     handlers: Vec<(Option<Value>, bool)>,
@@ -41,8 +41,16 @@ fn matches(class: &Class, caught: Option<&Value>) -> bool {
     }
 }
 
+fn is_plain_name(expression: &Expr) -> bool {
+    match &expression.kind {
+        ExprKind::Attribute { value, .. } => is_plain_name(value),
+        ExprKind::Tuple(items) => items.iter().all(is_plain_name),
+        kind => matches!(kind, ExprKind::Name(_)),
+    }
+}
+
 impl Vm {
-    /// In a check: whether an exception of `class` raised here would reach a handler.
+    /// Whether an exception of `class` raised here would reach a handler.
     pub fn would_catch(&self, class: &Class) -> Option<Catch> {
         self.guard_for(class).map(|(guard, index)| {
             if guard.handlers[index].1 { Catch::RaisesAgain } else { Catch::Recovers }
@@ -51,7 +59,8 @@ impl Vm {
 
     /// Some path raises `exception` while the check follows another, so its handler may run.
     pub fn may_raise(&self, exception: Rc<Object>) {
-        let Some((guard, index)) = self.guard_for(&exception.class) else { return };
+        let guard = self.is_check().then(|| self.guard_for(&exception.class)).flatten();
+        let Some((guard, index)) = guard else { return };
         let written =
             guard.arm.borrow().as_ref().map(|arm| self.journal.snapshot(arm)).unwrap_or_default();
         if self.spend(written.count() as u64).is_ok() {
@@ -133,9 +142,10 @@ impl Evaluator {
         let guard = Rc::new(self.guard(&statement.handlers).await?);
         let is_generator =
             self.frame.function.as_ref().is_some_and(|function| function.def.is_generator);
-        guard
-            .arm
-            .replace((!guard.handlers.is_empty() && !is_generator).then(|| vm.journal.begin_arm()));
+        guard.arm.replace(
+            (vm.is_check() && !guard.handlers.is_empty() && !is_generator)
+                .then(|| vm.journal.begin_arm()),
+        );
         self.frame.guards.borrow_mut().push(guard.clone());
         let result = self.block(&statement.body).await.map_err(|signal| vm.locate(signal));
         self.frame.guards.borrow_mut().pop();
@@ -164,13 +174,18 @@ impl Evaluator {
         Ok(self.frame.join_flows(fork.finish()?))
     }
 
-    /// Only a check looks at the handlers ahead of time.
+    /// Python evaluates a handler's classes only when it needs them, so a run looks ahead only
+    /// where that has no effect.
     async fn guard(&self, all: &[Handler]) -> Res<Guard> {
         let mut handlers = Vec::new();
-        for handler in all.iter().filter(|_| self.vm.is_check()) {
+        for handler in all {
             let raises =
                 handler.body.last().is_some_and(|last| matches!(last.kind, StmtKind::Raise { .. }));
-            handlers.push((self.caught_by(handler).await?, raises));
+            if self.vm.is_check() {
+                handlers.push((self.caught_by(handler).await?, raises));
+            } else if handler.class.as_ref().is_none_or(is_plain_name) {
+                handlers.extend(self.caught_by(handler).await.map(|caught| (caught, raises)));
+            }
         }
         Ok(Guard { handlers, arm: RefCell::default(), perhaps_raised: RefCell::default() })
     }
