@@ -72,6 +72,8 @@ pub enum Member {
     Composed(crate::Composed),
     /// Made by [`Member::run_only`].
     RunOnly(&'static [Member]),
+    /// Members that a check follows but that have no numbers, so that a run says it lacks them.
+    CheckOnly(&'static [Member]),
 }
 
 pub struct Property {
@@ -116,7 +118,7 @@ impl Member {
 
     pub fn name(&self) -> &'static str {
         match self {
-            Member::Composed(_) | Member::RunOnly(_) => "",
+            Member::Composed(_) | Member::RunOnly(_) | Member::CheckOnly(_) => "",
             Member::Function(native)
             | Member::Static(native)
             | Member::ClassMethod(native)
@@ -140,7 +142,8 @@ impl Member {
             | Member::Computed(_)
             | Member::Alias(..)
             | Member::Composed(_)
-            | Member::RunOnly(_) => {
+            | Member::RunOnly(_)
+            | Member::CheckOnly(_) => {
                 Err(crate::not_emulated(format!("the property object `{}`", self.name())))
             }
         }
