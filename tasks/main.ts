@@ -1,5 +1,6 @@
 // The task runner behind ./dev, for people and CI alike.
 
+import { join } from "node:path";
 import { build, WASM_CRATES } from "./build.ts";
 import { run, TaskError } from "./commands.ts";
 import { measureNotebooks } from "./notebooks/measure.ts";
@@ -7,6 +8,7 @@ import { record } from "./record/record.ts";
 import { screenshot } from "./screenshot.ts";
 import { serve } from "./serve.ts";
 import { chromium, shellcheck } from "./setup/programs.ts";
+import { environment } from "./setup/python.ts";
 import { setUpRust, setUpRustLinters, WASM_TARGET } from "./setup/rust.ts";
 import { checkSize } from "./size.ts";
 
@@ -16,11 +18,19 @@ interface Task {
   perform(args: string[]): void | Promise<void>;
 }
 
+function lintPython(): void {
+  const bin = environment("python-linters", "3.11", ["mypy==2.5.0", "ruff==0.17.8"]);
+  run(join(bin, "ruff"), "format", "--check");
+  run(join(bin, "ruff"), "check");
+  run(join(bin, "mypy"));
+}
+
 function lint(): void {
   setUpRustLinters();
   run("cargo", "fmt", "--all", "--check");
   run("node_modules/.bin/biome", "ci", "--error-on-warnings");
   run("node_modules/.bin/tsc");
+  lintPython();
   run(shellcheck(), "dev", ".ci/run");
   run("cargo", "clippy", "--workspace", "--all-targets", "--", "-D", "warnings");
   run("cargo", "clippy", "--target", WASM_TARGET, ...WASM_CRATES, "--", "-D", "warnings");
