@@ -9,7 +9,7 @@ use std::{
     future::{Future, poll_fn},
     pin::Pin,
     rc::Rc,
-    task::Poll,
+    task::{Context, Poll, Waker},
 };
 
 use crate::{Res, Signal, exceptions::RECURSION_ERROR};
@@ -17,12 +17,17 @@ use crate::{Res, Signal, exceptions::RECURSION_ERROR};
 /// Natives and iterators nest too, so this lies well above Python's recursion limit.
 const MAX_TASKS: usize = 8000;
 
+/// Each of them takes native stack.
+const MAX_INNER_DRIVERS: usize = 6;
+
 type Task = Pin<Box<dyn Future<Output = ()>>>;
 
 #[derive(Default)]
 pub(crate) struct Trampoline {
     callee: Cell<Option<Task>>,
     depth: Cell<usize>,
+    /// How many drivers run inside the first one.
+    inner_drivers: Cell<usize>,
 }
 
 pub(crate) fn recursion_error() -> Signal {
@@ -42,6 +47,25 @@ impl Trampoline {
         let sender = result.clone();
         self.callee.set(Some(Box::pin(async move { sender.set(Some(future.await)) })));
         poll_fn(|_| result.take().map_or(Poll::Pending, Poll::Ready)).await
+    }
+
+    /// Drives `future` to its end on the native stack, where it cannot suspend.
+    pub(crate) fn finish<T>(&self, future: impl Future<Output = Res<T>>) -> Res<T> {
+        let (drivers, depth) = (self.inner_drivers.get(), self.depth.get());
+        if drivers >= MAX_INNER_DRIVERS {
+            return Err(Signal::Limit(format!(
+                "graphs and datasets call Python more than {MAX_INNER_DRIVERS} deep"
+            )));
+        }
+        self.inner_drivers.set(drivers + 1);
+        let outcome =
+            Box::pin(self.drive(future)).as_mut().poll(&mut Context::from_waker(Waker::noop()));
+        self.inner_drivers.set(drivers);
+        self.depth.set(depth);
+        match outcome {
+            Poll::Ready(result) => result,
+            Poll::Pending => Err(crate::not_emulated("waiting inside Python that a graph calls")),
+        }
     }
 
     pub(crate) async fn drive<T>(&self, root: impl Future<Output = T>) -> T {

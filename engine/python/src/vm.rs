@@ -144,6 +144,11 @@ impl Vm {
         self.trampoline.call(Box::pin(future)).await
     }
 
+    /// Calls back into Python from code that cannot `await`, such as a graph's kernel.
+    pub fn run_now<'a, T>(&self, future: impl Future<Output = Res<T>> + 'a) -> Res<T> {
+        self.trampoline.finish::<T>(Box::pin(future) as crate::BoxFuture<'a, T>)
+    }
+
     /// Frees every object of the evaluation, cycles included.
     pub(crate) fn dispose(&self) {
         self.journal.clear_all();

@@ -45,6 +45,7 @@ impl Tf {
         self.machine.target.has_keras3()
     }
 
+    #[inline]
     pub fn is_check(&self) -> bool {
         self.vm.is_check()
     }

@@ -82,6 +82,9 @@ impl Tf {
             };
         }
         if let Some(object) = value.payload::<VariableObject>() {
+            if !self.is_check() {
+                self.restore_deferred()?;
+            }
             return Ok(self.read(&object.variable)?);
         }
         if value.is_none() {
@@ -89,6 +92,12 @@ impl Tf {
         }
         if value.payload::<crate::distribute::PerReplica>().is_some() {
             return Err(lacks("a `PerReplica` value as one tensor"));
+        }
+        if !self.is_check()
+            && (value.is_instance(&crate::ragged::RAGGED_TENSOR)
+                || value.is_instance(&crate::sparse::SPARSE_TENSOR))
+        {
+            return Err(lacks(format!("this use of a `{}`", value.type_name())));
         }
         let items =
             (!tpulab_numpy::is_array_like(value)).then(|| self.vm.sequence(value).ok()).flatten();

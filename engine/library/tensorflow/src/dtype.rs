@@ -15,11 +15,24 @@ impl Payload for DTypeObject {
     }
 }
 
+/// The least and greatest finite values.
+pub(crate) fn limits(dtype: DType) -> (f64, f64) {
+    let greatest = match dtype {
+        DType::F16 => 65504.0,
+        DType::BF16 => 3.389_531_389_251_535_5e38,
+        DType::F32 => f32::MAX.into(),
+        _ => f64::MAX,
+    };
+    dtype
+        .integer_range()
+        .map_or((-greatest, greatest), |(least, greatest)| (least as f64, greatest as f64))
+}
+
 fn this(value: &Value) -> Out<DType> {
     Ok(value.to::<Rc<DTypeObject>>()?.0)
 }
 
-static DTYPE: ClassDef = ClassDef::new(
+pub(crate) static DTYPE: ClassDef = ClassDef::new(
     "tensorflow",
     "DType",
     &[&[

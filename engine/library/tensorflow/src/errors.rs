@@ -25,6 +25,13 @@ macro_rules! op_errors {
 }
 
 op_errors! {
+    ABORTED = "AbortedError";
+    ALREADY_EXISTS = "AlreadyExistsError";
+    CANCELLED = "CancelledError";
+    DATA_LOSS = "DataLossError";
+    DEADLINE_EXCEEDED = "DeadlineExceededError";
+    PERMISSION_DENIED = "PermissionDeniedError";
+    UNKNOWN = "UnknownError";
     FAILED_PRECONDITION = "FailedPreconditionError";
     INTERNAL = "InternalError";
     INVALID_ARGUMENT = "InvalidArgumentError";

@@ -40,12 +40,18 @@ pub fn raise(class: &'static ClassDef, message: impl Into<String>) -> Fault {
     Signal::Error(class, message.into()).into()
 }
 
+pub fn invalid_argument(message: impl Into<String>) -> Fault {
+    raise(&errors::INVALID_ARGUMENT, message)
+}
+
 impl Tf {
     /// Call it while the trace in which the fault arose is still open: the wording depends on it.
     pub fn settle<T>(&self, result: Out<T>) -> Res<T> {
         result.map_err(|fault| match fault {
             Fault::Signal(signal) => signal,
-            Fault::Tensor(error) => word(error, self.is_tracing()),
+            Fault::Tensor(error) => {
+                self.failure_behind(&error).unwrap_or_else(|| word(error, self.is_tracing()))
+            }
         })
     }
 
@@ -144,7 +150,7 @@ fn word(error: Error, is_tracing: bool) -> Signal {
 }
 
 /// A shape as TensorFlow's C++ core prints it.
-fn core_shape(shape: &Shape) -> String {
+pub(crate) fn core_shape(shape: &Shape) -> String {
     let dim = |dim: &tpulab_tensor::Dim| dim.known().map_or("?".into(), |size| size.to_string());
     shape.dims().map_or("?".into(), |dims| {
         format!("[{}]", dims.iter().map(dim).collect::<Vec<_>>().join(","))

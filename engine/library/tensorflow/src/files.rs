@@ -1,93 +1,98 @@
-//! What names files. A run has no files, so only a check gets through; it tells the rules which
-//! local paths TensorFlow's runtime is asked for.
+//! TensorFlow's way to files. It tells the rules which local paths its runtime is asked for.
 
 use std::rc::Rc;
 
 use tpulab_events::Event;
-use tpulab_python::{Args, ClassDef, List, Member, ModuleDef, Span, Value, function};
-use tpulab_tensor::{DType, Spec};
+use tpulab_python::{Args, Member, ModuleDef, Span, Value, absolute_path};
+use tpulab_tensor::{Array, DType, Effect, Spec};
 
-use crate::{Out, Tf, lacks, op, tf};
-
-pub(crate) static OF_TENSORFLOW: &[Member] = &[
-    Member::Module("train", &TRAIN),
-    Member::Module("saved_model", &SAVED_MODEL),
-    Member::Module("ragged", &crate::ragged::RAGGED),
-    Member::Constant("contrib", |vm| {
-        let tf = Tf::new(vm);
-        tf.settle(tf.emit(&Event::DatedApi("contrib")))
-            .map(|()| vm.module(&crate::distribute::CONTRIB))
-    }),
-];
+use crate::{
+    Fault, Out, Tf, errors,
+    kernel::{Kernel, bytes_of, text_of},
+    lacks, op, raise, tf,
+};
 
 pub(crate) static OF_IO: &[Member] = &[
     op!("read_file(filename, name=None)", |tf, args| {
         if !tf.is_tracing() {
             tf.use_file(&args["filename"], None)?;
         }
-        tf.opaque_op(
-            "ReadFile",
-            &[&tf.tensor(&args["filename"])?],
-            Spec::new(DType::String, Vec::new()),
-        )
+        let (path, spec) = (tf.tensor(&args["filename"])?, Spec::new(DType::String, Vec::new()));
+        if tf.is_check() {
+            return tf.opaque_op("ReadFile", &[&path], spec);
+        }
+        let read = |tf: &Tf, path: &[Array]| {
+            Ok(vec![Array::scalar_string(&tf.read_bytes(&text_of(&path[0])?)?)])
+        };
+        Kernel::new(tf, "ReadFile", vec![spec], read)
+            .with_effect(Effect::Varies)
+            .apply_one(&[&path])
     }),
-    Member::Module("gfile", &GFILE),
+    Member::run_only(&[
+        tf!("write_file(filename, contents, name=None)", |tf, args| {
+            let inputs = [&tf.tensor(&args[0])?, &tf.tensor(&args[1])?];
+            tf.stateful_kernel("WriteFile", &inputs, Vec::new(), |tf, arrays| {
+                tf.vm.files()?.put(&text_of(&arrays[0])?, bytes_of(&arrays[1])?)?;
+                Ok(Vec::new())
+            })?;
+            Ok(Value::None)
+        }),
+        Member::Class(&crate::proto::records::WRITER),
+    ]),
+    Member::Module("gfile", &crate::gfile::GFILE),
 ];
 
-/// The notebook's own process serves these, so any path will do.
-static GFILE: ModuleDef = ModuleDef {
-    name: "tensorflow.io.gfile",
-    members: &[&[tf!("glob(pattern)", |tf, args| {
-        // The pattern stands for the paths that match it: they are as local as it is.
-        tf.without_files().map(|()| Value::List(List::inexact(vec![args["pattern"].clone()])))
+pub(crate) static SAVED_MODEL: ModuleDef = ModuleDef {
+    name: "tensorflow.saved_model",
+    members: &[&[tf!("save(obj, export_dir, signatures=None, options=None)", |tf, args| {
+        announce_transfer(tf, &args[1], args)?;
+        Err(lacks("SavedModel files"))
     })]],
 };
 
-static TRAIN: ModuleDef = ModuleDef {
-    name: "tensorflow.train",
-    members: &[&[Member::Class(&CHECKPOINT), Member::Class(&CHECKPOINT_MANAGER)]],
-};
-
-static CHECKPOINT: ClassDef = ClassDef::new(
-    "tensorflow.train",
-    "Checkpoint",
-    &[&[
-        function!("__init__(self, root=None, **kwargs)", |_, _| Ok(Value::None)),
-        tf!("save(self, file_prefix, options=None)", |tf, args| transfer(tf, &args[1], args)),
-        tf!("restore(self, save_path, options=None)", |tf, args| transfer(tf, &args[1], args)),
-        Member::Alias("write", "save"),
-        Member::Alias("read", "restore"),
-    ]],
-);
-
-static CHECKPOINT_MANAGER: ClassDef = ClassDef::new(
-    "tensorflow.train",
-    "CheckpointManager",
-    &[&[
-        function!("__init__(self, checkpoint, directory, *args, **kwargs)", |vm, args| {
-            args.object()?.attrs.set(vm, "directory", args["directory"].clone());
-            Ok(Value::None)
-        }),
-        tf!("save(self, checkpoint_number=None, check_interval=True, options=None)", |tf, args| {
-            transfer(tf, &tf.vm.plain_attr(&args[0], "directory")?, args)
-        }),
-    ]],
-);
-
-static SAVED_MODEL: ModuleDef = ModuleDef {
-    name: "tensorflow.saved_model",
-    members: &[&[tf!(
-        "save(obj, export_dir, signatures=None, options=None)",
-        |tf, args| transfer(tf, &args[1], args)
-    )]],
-};
-
 /// Options are given to route the transfer through the notebook's own machine.
-fn transfer(tf: &Tf, path: &Value, args: &Args) -> Out<Value> {
-    if args["options"].is_none() {
-        tf.use_file(path, None)?;
+pub(crate) fn announce_transfer(tf: &Tf, path: &Value, args: &Args) -> Out<()> {
+    if args["options"].is_none() { tf.use_file(path, None) } else { Ok(()) }
+}
+
+/// A path given as a string, as bytes, as a tensor or as a `pathlib.Path`.
+pub(crate) fn path_of(tf: &Tf, path: &Value) -> Out<String> {
+    match path {
+        Value::Str(text) => Ok(text.to_string()),
+        Value::Object(object) if object.class.has("__fspath__") => {
+            Ok(tf.vm.run_now(tf.vm.str(path))?)
+        }
+        _ => text_of(&tf.array(path)?),
     }
-    Err(lacks("files"))
+}
+
+/// The paths that a pattern with `*`, `?` and `[...]` matches, in order.
+pub(crate) fn matching_files(tf: &Tf, pattern: &str) -> Out<Vec<String>> {
+    let fixed = &pattern[..pattern.find(['*', '?', '[']).unwrap_or(pattern.len())];
+    let (folder, rest) = pattern.split_at(fixed.rfind('/').map_or(0, |slash| slash + 1));
+    let wildcards = [
+        (r"\*", "[^/]*"),
+        (r"\?", "[^/]"),
+        (r"\[", "["),
+        (r"\]", "]"),
+        (r"\-", "-"),
+        (r"[\^", "[^"),
+    ];
+    let expression =
+        wildcards.iter().fold(regex_lite::escape(rest), |text, (from, to)| text.replace(from, to));
+    let expression = regex_lite::Regex::new(&format!("^{expression}$"))
+        .map_err(|_| lacks("this pattern of files"))?;
+    let root = absolute_path(folder).trim_end_matches('/').len() + 1;
+    let paths = tf.vm.files()?.under(folder);
+    tf.vm.spend(paths.len() as u64)?;
+    let inside =
+        paths.iter().filter_map(|path| path.get(root..)).filter(|path| expression.is_match(path));
+    let folder = if folder.is_empty() && fixed != pattern { "./" } else { folder };
+    Ok(inside.map(|path| format!("{folder}{path}")).collect())
+}
+
+pub(crate) fn not_found(path: &str) -> Fault {
+    raise(&errors::NOT_FOUND, format!("{path}; No such file or directory"))
 }
 
 /// The first of `paths` that is known to be on the notebook's own machine.
@@ -102,6 +107,26 @@ pub(crate) fn local_path(paths: &Value) -> Option<String> {
 }
 
 impl Tf {
+    pub(crate) fn read_bytes(&self, path: &str) -> Out<Rc<[u8]>> {
+        self.vm.files()?.get(path).ok_or_else(|| self.missing_file(path, not_found(path)))
+    }
+
+    /// Its folder must exist, unless it is in a bucket.
+    pub(crate) fn write_bytes(&self, path: &str, bytes: &[u8]) -> Out<()> {
+        let files = self.vm.files()?;
+        if !path.contains("://") && !files.is_folder(&format!("{path}/..")) {
+            return Err(not_found(path));
+        }
+        Ok(files.put(path, bytes.into())?)
+    }
+
+    pub(crate) fn missing_file(&self, path: &str, error: Fault) -> Fault {
+        match error {
+            Fault::Signal(signal) => self.vm.missing_file(path, signal).into(),
+            other => other,
+        }
+    }
+
     /// Stops a run, which has no files.
     pub fn without_files(&self) -> Out<()> {
         if self.is_check() { Ok(()) } else { Err(lacks("files")) }

@@ -3,6 +3,7 @@
 //! The library judges nothing. It reports what happens as events through [`Tf::emit`], and does
 //! what the rules' verdicts say TensorFlow does.
 
+mod checkpoint;
 mod config;
 mod context;
 mod convert;
@@ -15,30 +16,36 @@ mod fault;
 mod files;
 mod foreign;
 mod function;
+mod gfile;
 pub mod hooks;
 pub mod inert;
 mod install;
+mod kernel;
 mod ledger;
 mod machine;
 mod module;
 mod nest;
 pub mod ops;
+mod proto;
 mod ragged;
 mod shape;
+mod sparse;
 pub mod symbolic;
 mod tape;
 mod tensor;
 mod trace;
+mod trackable;
 mod variable;
 
 pub use context::Tf;
 #[doc(hidden)]
 pub use declare::support;
-pub use fault::{Fault, Out, lacks, lost, raise};
+pub use fault::{Fault, Out, invalid_argument, lacks, lost, raise};
 pub use ledger::Ledger;
 pub use machine::{Judge, Machine};
 pub use module::TENSORFLOW;
 pub use nest::Nest;
 pub use tensor::{Prediction, TensorObject};
 pub use trace::{Traced, Traces};
-pub use variable::{TRACKABLE, VariableObject};
+pub use trackable::TRACKABLE;
+pub use variable::VariableObject;

@@ -136,6 +136,11 @@ impl Tf {
 
 /// Runs an op, and records it if it was applied to symbolic tensors.
 pub fn apply_op(tf: &Tf, args: &Args, body: OpBody) -> Out<Value> {
+    if !tf.is_check()
+        && let Some(result) = crate::ragged::apply_to_ragged(tf, args, body)?
+    {
+        return Ok(result);
+    }
     if tf.is_tracing() || tf.histories(args.values())?.is_empty() {
         return body(tf, args);
     }

@@ -214,7 +214,7 @@ fn repr(tf: &Tf, args: &Args) -> Out<Value> {
     Ok(format!("<tf.Tensor: {described}, numpy={}>", values_text(tf, &tensor, true)?).into())
 }
 
-fn item(tf: &Tf, args: &Args) -> Out<Tensor> {
+pub(crate) fn item(tf: &Tf, args: &Args) -> Out<Tensor> {
     let (x, index) = (tf.tensor(&args[0])?, &args["index"]);
     let as_tensor = |value: &Value| tf.is_tensor(value).then(|| tf.tensor(value).ok()).flatten();
     if as_tensor(index).is_some_and(|index| index.rank() != Some(0)) {

@@ -1,4 +1,4 @@
-//! `tf.Variable`, and `tf.Module`, which owns variables.
+//! `tf.Variable`.
 
 use std::rc::Rc;
 
@@ -53,9 +53,18 @@ static VARIABLE: ClassDef = ClassDef::new(
             )),
             tf!("read_value(self)", |tf, args| Ok(tf.wrap(tf.tensor(&args[0])?))),
             Member::Alias("value", "read_value"),
-            tf!("__repr__(self)", |tf, args| Ok(tf
-                .print_variable(&args.this::<VariableObject>()?.variable)?
-                .into())),
+            tf!("__repr__(self)", |tf, args| {
+                let object = args.this::<VariableObject>()?;
+                tf.tensor(&args[0])?;
+                let text = tf.print_variable(&object.variable)?;
+                Ok(match text.split_once("' shape=") {
+                    Some((_, rest)) if &*object.path == UNREAD => {
+                        format!("<tf.Variable '{UNREAD}' shape={rest}")
+                    }
+                    _ => text,
+                }
+                .into())
+            }),
             getter!("trainable", |_, this| Ok(this
                 .to::<Rc<VariableObject>>()?
                 .variable
@@ -78,19 +87,13 @@ static VARIABLE: ClassDef = ClassDef::new(
                 Ok(short.map_or_else(|| format!("{path}:0"), |(_, name)| name.into()).into())
             }),
         ],
+        crate::ops::assignment::OF_VARIABLE,
         tensor::SHARED,
         operators::OPERATORS,
     ],
 );
 
-/// `tf.Module`.
-pub static TRACKABLE: ClassDef = ClassDef::new(
-    "tensorflow",
-    "Module",
-    &[&[tf!("__init__(self, name=None)", |_, _| Ok(Value::None))]],
-);
-
-pub(crate) static CLASSES: &[Member] = &[Member::Class(&VARIABLE), Member::Class(&TRACKABLE)];
+pub(crate) static CLASSES: &[Member] = &[Member::Class(&VARIABLE)];
 
 async fn initialise(tf: &Tf, args: &Args) -> Out<Value> {
     let _eager = tf.eagerly();
@@ -98,12 +101,12 @@ async fn initialise(tf: &Tf, args: &Args) -> Out<Value> {
         function @ (Value::Function(_) | Value::Method(_)) => tf.vm.call(function, []).await?,
         value => value.clone(),
     };
-    let initial = tf.tensor_as(&given, tf.optional_dtype(&args["dtype"])?)?;
+    let initial = tf.tensor_of_dtype(&given, tf.optional_dtype(&args["dtype"])?)?;
     let name = args["name"].as_str().unwrap_or("Variable");
     let trainable = args.get::<Option<bool>>("trainable")?.unwrap_or(true);
     let (object, variable) = (args.object()?, tf.variable(&initial, trainable)?);
     variable.set_summed_across_replicas(args["aggregation"].as_str() == Some("SUM"));
-    tf.register(object, variable, name, object);
+    tf.register(object, variable, name, object)?;
     Ok(Value::None)
 }
 
@@ -113,8 +116,8 @@ fn update(
     apply: fn(&Runtime, &Variable, &Tensor) -> tpulab_tensor::Result<()>,
 ) -> Out<Value> {
     let variable = &args.this::<VariableObject>()?.variable;
-    let value = tf.tensor_as(&args[1], variable.dtype())?;
-    if variable.shape().merge(value.shape()).is_none() {
+    let value = tf.tensor_of_dtype(&args[1], variable.dtype())?;
+    if args.callee() == "assign" && variable.shape().merge(value.shape()).is_none() {
         let (ours, theirs) = (tf.shape_text(variable.shape())?, tf.shape_text(value.shape())?);
         let message = format!(
             "Cannot assign value to variable: Shape mismatch.The variable shape {ours}, and the assigned value shape {theirs} are incompatible."
@@ -122,7 +125,21 @@ fn update(
         return Err(raise(&VALUE_ERROR, message));
     }
     apply(tf, variable, &value)?;
-    Ok(args[0].clone())
+    updated(tf, &args[0])
+}
+
+const UNREAD: &str = "UnreadVariable";
+
+/// What an update returns: the same variable under another name.
+pub(crate) fn updated(tf: &Tf, variable: &Value) -> Out<Value> {
+    let object = variable.to::<Rc<VariableObject>>()?;
+    if tf.is_check() || tf.has_keras3() && object.path.contains('/') {
+        return Ok(variable.clone());
+    }
+    Ok(tf.vm.object(
+        &VARIABLE,
+        VariableObject { variable: object.variable.clone(), path: UNREAD.into() },
+    ))
 }
 
 /// What the library remembers of each variable, beyond its value.
@@ -145,11 +162,20 @@ impl Tf {
         owner: &Rc<Object>,
     ) -> Out<Value> {
         let object = Object::new(&self.vm, self.vm.class(&VARIABLE));
-        self.register(&object, self.variable(initial, trainable)?, path, owner);
+        self.register(&object, self.variable(initial, trainable)?, path, owner)?;
         Ok(object.into())
     }
 
-    fn register(&self, object: &Object, variable: Variable, path: &str, owner: &Rc<Object>) {
+    fn register(
+        &self,
+        object: &Object,
+        variable: Variable,
+        path: &str,
+        owner: &Rc<Object>,
+    ) -> Out<()> {
+        if !self.is_check() {
+            self.restore_new(&variable, owner)?;
+        }
         let facts = VariableFacts {
             name: path.rsplit('/').next().unwrap_or(path).into(),
             scope: self.scope(),
@@ -163,6 +189,7 @@ impl Tf {
             Birth { doubt: self.vm.doubt(), facts, path: path.into(), owner: Rc::downgrade(owner) };
         self.machine.variables.borrow_mut().insert(variable.id(), birth);
         object.attach(VariableObject { variable, path: path.into() });
+        Ok(())
     }
 
     fn count_tpu_starts(&self) -> Option<usize> {

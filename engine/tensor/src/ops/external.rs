@@ -79,6 +79,15 @@ impl Op for Assert {
 }
 
 impl Runtime {
+    /// Runs a graph whose enclosing trace has ended. `arguments` ends with a value for each capture.
+    pub fn call_with_captures(
+        &self,
+        graph: &crate::Graph,
+        arguments: &[Array],
+    ) -> Result<Vec<Array>> {
+        self.replay_arrays(graph, arguments)
+    }
+
     /// An op that a check can record and infer through, and that stops a run.
     pub fn unemulated(
         &self,

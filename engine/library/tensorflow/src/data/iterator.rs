@@ -82,7 +82,7 @@ impl Elements {
         let Some(tensors) = self.stream.borrow_mut().next_tensors(tf)? else {
             return Ok(Next::Done);
         };
-        element.pack(tensors)?.to_value(&tf.vm, |tensor| (self.present)(tf, tensor)).map(Next::Item)
+        super::packing::unpack(tf, element, tensors, &self.present).map(Next::Item)
     }
 }
 

@@ -1,9 +1,16 @@
 //! `tf.data`. A dataset is a description, which is all that a check needs; a run opens a
 //! [`Stream`] on it.
 
+mod folds;
+mod generator;
 mod iterator;
+mod nested;
+mod options;
+mod packing;
+mod padding;
 mod pipeline;
 mod records;
+mod selection;
 mod sources;
 mod stream;
 mod transforms;
@@ -36,6 +43,13 @@ pub struct Dataset {
     local_path: Option<String>,
     /// The ragged tensor that it is sliced from.
     ragged_at: Option<Span>,
+    /// How a run reads it, unless its stage says.
+    reader: Option<stream::Reader>,
+    /// The tensors and functions that its reader uses.
+    operands: Vec<Tensor>,
+    functions: Vec<Rc<Traced>>,
+    /// The name that it prints under, unless its stage says.
+    class: Option<&'static str>,
 }
 
 impl Payload for Dataset {}
@@ -53,6 +67,9 @@ enum Stage {
     Unbatch,
     Shuffle {
         buffer: u64,
+        seed: Option<u64>,
+        /// How many passes have begun; `None` if all have one order.
+        passes: Option<std::cell::Cell<u64>>,
     },
     Repeat(Option<u64>),
     Take(u64),
@@ -64,8 +81,10 @@ enum Stage {
     Python,
     /// The records of files.
     Records,
-    /// What only a check gets through; it names what a run lacks.
-    Unemulated(&'static str),
+    /// It gives its input's elements as they are.
+    Unchanged,
+    /// The rules know nothing of it. It names what a run lacks, if it has no reader.
+    Other(&'static str),
 }
 
 static DATASET: ClassDef = ClassDef::new(
@@ -75,12 +94,14 @@ static DATASET: ClassDef = ClassDef::new(
         sources::METHODS,
         records::METHODS,
         transforms::METHODS,
+        generator::METHODS,
+        nested::METHODS,
+        padding::METHODS,
+        selection::METHODS,
+        folds::METHODS,
         &[
-            getter!("element_spec", |tf, this| {
-                this.to::<Rc<Dataset>>()?
-                    .element
-                    .to_value(&tf.vm, |like| Ok(tf.spec_value(like.spec().clone())))
-            }),
+            getter!("element_spec", |tf, this| element_spec(tf, &*this.to::<Rc<Dataset>>()?)),
+            Member::run_only(&[tf!("__repr__(self)", async repr)]),
             tf!("__iter__(self)", |tf, args| args.this::<Dataset>()?.iterator(
                 tf,
                 true,
@@ -113,13 +134,6 @@ static CONSTANTS: &[Member] = &[
     Member::Constant("UNKNOWN_CARDINALITY", |_| Ok(Value::Int(-2))),
 ];
 
-/// Its attributes tune the order and speed of a pipeline, never its contents.
-static OPTIONS: ClassDef = ClassDef::new(
-    "tensorflow.data",
-    "Options",
-    &[&[function!("__init__(self)", |_, _| Ok(Value::None))]],
-);
-
 pub(crate) static DATA: ModuleDef = ModuleDef {
     name: "tensorflow.data",
     members: &[
@@ -127,7 +141,7 @@ pub(crate) static DATA: ModuleDef = ModuleDef {
         records::READERS,
         &[
             Member::Class(&DATASET),
-            Member::Class(&OPTIONS),
+            Member::Class(&options::OPTIONS),
             Member::Module("experimental", &EXPERIMENTAL),
         ],
     ],
@@ -135,8 +149,40 @@ pub(crate) static DATA: ModuleDef = ModuleDef {
 
 static EXPERIMENTAL: ModuleDef = ModuleDef {
     name: "tensorflow.data.experimental",
-    members: &[CONSTANTS, &[tf!("cardinality(dataset)", cardinality)]],
+    members: &[
+        CONSTANTS,
+        options::POLICIES,
+        selection::EXPERIMENTAL,
+        &[tf!("cardinality(dataset)", cardinality)],
+    ],
 };
+
+fn element_spec(tf: &Tf, dataset: &Dataset) -> Out<Value> {
+    dataset.element.to_value(&tf.vm, |like| packing::spec_value(tf, like))
+}
+
+async fn repr(tf: &Tf, args: &tpulab_python::Args) -> Out<Value> {
+    let dataset = args.this::<Dataset>()?;
+    let class = dataset.class.unwrap_or(match dataset.stage {
+        Stage::Slices(_) => "_TensorSliceDataset",
+        Stage::Single(_) => "_TensorDataset",
+        Stage::Range(_) => "_RangeDataset",
+        Stage::Map(_) => "_MapDataset",
+        Stage::Filter(_) => "_FilterDataset",
+        Stage::Batch { .. } => "_BatchDataset",
+        Stage::Unbatch => "_UnbatchDataset",
+        Stage::Shuffle { .. } => "_ShuffleDataset",
+        Stage::Repeat(_) => "_RepeatDataset",
+        Stage::Take(_) => "_TakeDataset",
+        Stage::Skip(_) => "_SkipDataset",
+        Stage::Cache(_) => "CacheDataset",
+        Stage::Zip => "_ZipDataset",
+        Stage::Concatenate => "_ConcatenateDataset",
+        Stage::Unchanged => "_PrefetchDataset",
+        Stage::Python | Stage::Records | Stage::Other(_) => "_FlatMapDataset",
+    });
+    Ok(format!("<{class} element_spec={}>", tf.vm.repr(&element_spec(tf, &dataset)?).await?).into())
+}
 
 fn cardinality(tf: &Tf, args: &tpulab_python::Args) -> Out<Value> {
     let count = match args.this::<Dataset>()?.length {
@@ -164,6 +210,10 @@ impl Dataset {
         Ok(Dataset { stage, inputs, element, length, depth, ..Dataset::unknown(&Value::None) })
     }
 
+    fn named(self, class: &'static str) -> Dataset {
+        Dataset { class: Some(class), ..self }
+    }
+
     pub fn into_value(self, tf: &Tf) -> Value {
         tf.vm.object(&DATASET, Dataset { made_at: Some(tf.span()), ..self })
     }
@@ -173,12 +223,16 @@ impl Dataset {
         Dataset {
             element: Nest::Unknown(source.clone()),
             length: Length::Opaque,
-            stage: Stage::Unemulated("this dataset"),
+            stage: Stage::Other("this dataset"),
             inputs: Vec::new(),
             depth: 1,
             made_at: None,
             local_path: None,
             ragged_at: None,
+            reader: None,
+            operands: Vec::new(),
+            functions: Vec::new(),
+            class: None,
         }
     }
 

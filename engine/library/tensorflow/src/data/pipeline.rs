@@ -5,23 +5,29 @@ use tpulab_python::{Span, Value};
 use tpulab_tensor::{DType, Shape, Tensor};
 
 use super::{Dataset, Stage};
-use crate::{Nest, Out, TensorObject, Tf};
+use crate::{Nest, Out, TensorObject, Tf, Traced};
 
 impl Dataset {
     /// This stage and all that it reads from, nearest first.
-    fn stages(&self) -> Vec<&Dataset> {
+    pub(super) fn stages(&self) -> Vec<&Dataset> {
         std::iter::once(self).chain(self.inputs.iter().flat_map(|input| input.stages())).collect()
     }
 
     /// The place of an op with one of these names, if this stage applies one.
     fn applies(&self, ops: &[&str]) -> Option<Span> {
-        let (Stage::Map(function) | Stage::Filter(function)) = &self.stage else { return None };
-        function
-            .graph
-            .live_nodes()
-            .into_iter()
+        self.functions()
+            .flat_map(|function| function.graph.live_nodes())
             .find(|node| ops.contains(&node.op_name()))
             .map(|node| span_of(node.site()))
+    }
+
+    /// The functions that this stage applies.
+    pub(super) fn functions(&self) -> impl Iterator<Item = &Traced> {
+        let own = match &self.stage {
+            Stage::Map(function) | Stage::Filter(function) => Some(function),
+            _ => None,
+        };
+        own.into_iter().chain(self.functions.iter().map(|function| &**function))
     }
 
     pub fn pipeline(&self) -> Pipeline {
@@ -36,7 +42,7 @@ impl Dataset {
         let local_file =
             stages.iter().find_map(|stage| Some((stage.made_at?, stage.local_path.clone()?)));
         let is_mapped =
-            stages.iter().any(|stage| matches!(stage.stage, Stage::Map(_) | Stage::Unemulated(_)));
+            stages.iter().any(|stage| matches!(stage.stage, Stage::Map(_) | Stage::Other(_)));
         Pipeline {
             length: self.length,
             batching: self.batching(),
@@ -66,7 +72,7 @@ impl Dataset {
                     };
                 Some(Batching { size: *size, samples, at: self.made_at })
             }
-            Stage::Unbatch | Stage::Unemulated(_) => None,
+            Stage::Unbatch | Stage::Other(_) => None,
             _ => input.batching().filter(|batching| {
                 let rows =
                     self.element.leaves().first().and_then(|leaf| leaf.shape().dim(0).known());
@@ -104,7 +110,11 @@ impl Dataset {
         match (&self.stage, self.inputs.first()) {
             (Stage::Slices(whole), _) => whole.iter().map(range).collect(),
             (
-                Stage::Batch { .. } | Stage::Shuffle { .. } | Stage::Repeat(_) | Stage::Cache(_),
+                Stage::Batch { .. }
+                | Stage::Shuffle { .. }
+                | Stage::Repeat(_)
+                | Stage::Cache(_)
+                | Stage::Unchanged,
                 Some(input),
             ) => input.ranges(),
             _ => Vec::new(),
@@ -115,14 +125,21 @@ impl Dataset {
     pub fn announce(&self, tf: &Tf) -> Out<()> {
         let _eager = tf.eagerly();
         tf.emit(&Event::DatasetRead { data: &self.pipeline(), is_on_cluster: tf.is_on_cluster() })?;
-        self.stages().into_iter().rev().try_for_each(|stage| match &stage.stage {
-            Stage::Map(function) | Stage::Filter(function) => function.announce(tf),
-            _ => Ok(()),
-        })
+        self.stages()
+            .into_iter()
+            .rev()
+            .flat_map(Dataset::functions)
+            .try_for_each(|function| function.announce(tf))
     }
 
     /// Tells the rules that its batches go to the replicas of `scope`.
     pub fn announce_distribution(&self, tf: &Tf, scope: &Scope) -> Out<()> {
-        tf.emit(&Event::DatasetDistributed { data: &self.pipeline(), scope })
+        tf.emit(&Event::DatasetDistributed { data: &self.pipeline(), scope })?;
+        if !tf.is_check() && super::packing::is_packed(tf, &self.element) {
+            return Err(crate::lacks(
+                "a model or a strategy that is fed ragged tensors or windows",
+            ));
+        }
+        Ok(())
     }
 }

@@ -4,16 +4,20 @@ use std::rc::Rc;
 
 use tpulab_events::Event;
 use tpulab_python::{Args, Member, Range, Value, exceptions::VALUE_ERROR};
-use tpulab_tensor::{DType, Dim, Shape, Spec, Tensor};
+use tpulab_tensor::{Array, DType, Dim, Shape, Spec, Tensor};
 
-use super::{Dataset, Length, Stage};
-use crate::{Nest, Out, Tf, files::local_path, ragged::Ragged, raise, tf_native};
+use super::{Dataset, Length, Stage, packing};
+use crate::{Nest, Out, Tf, files::local_path, raise, tf_native};
 
 pub(super) static METHODS: &[Member] = &[
     Member::Static(tf_native!("from_tensor_slices(tensors, name=None)", |tf, args| {
         let given = Nest::of_data(&tf.vm, &args[0])?;
         let ragged_at = given.leaves().into_iter().find_map(|leaf| {
-            Some(leaf.as_object().filter(|_| leaf.payload::<Ragged>().is_some())?.made_at)
+            Some(
+                leaf.as_object()
+                    .filter(|_| leaf.is_instance(&crate::ragged::RAGGED_TENSOR))?
+                    .made_at,
+            )
         });
         let local_path = given
             .leaves()
@@ -25,29 +29,24 @@ pub(super) static METHODS: &[Member] = &[
     })),
     Member::Static(tf_native!("from_tensors(tensors, name=None)", |tf, args| {
         let whole = tensors(tf, &args[0])?;
-        let element = whole.map(|tensor| Ok(tf.abstract_like(tensor, tensor.shape().clone())))?;
+        let element =
+            whole.map(|tensor| Ok(packing::reshaped(tf, tensor, tensor.shape().clone())))?;
         let stage = Stage::Single(whole.leaves().into_iter().cloned().collect());
         Ok(Dataset::new(stage, Vec::new(), element, Length::Known(1))?.into_value(tf))
     })),
-    Member::Static(tf_native!("range(*args, name=None)", range)),
+    Member::Static(tf_native!("range(*args, output_type='int64', name=None)", range)),
     Member::Static(tf_native!("zip(*args, datasets=None, name=None)", zip)),
-    Member::Static(tf_native!(
-        "from_generator(generator, output_types=None, output_shapes=None, args=None, output_signature=None, name=None)",
-        from_generator
-    )),
 ];
 
 pub(super) fn tensors(tf: &Tf, value: &Value) -> Out<Nest<Tensor>> {
-    Nest::of_data(&tf.vm, value)?.map(|leaf| {
-        leaf.payload::<Ragged>().map_or_else(|| tf.tensor(leaf), |ragged| Ok(ragged.0.clone()))
-    })
+    Nest::of_data(&tf.vm, value)?.map(|leaf| packing::pack(tf, leaf))
 }
 
 /// What a slice along the first axis looks like.
 pub(super) fn row_of(tf: &Tf, whole: &Tensor) -> Out<Tensor> {
     match whole.shape().dims() {
         Some([]) => Err(raise(&VALUE_ERROR, "Unbatching a tensor is only supported for rank >= 1")),
-        Some([_, rest @ ..]) => Ok(tf.abstract_like(whole, rest.to_vec().into())),
+        Some([_, rest @ ..]) => Ok(packing::reshaped(tf, whole, rest.to_vec().into())),
         None if *whole.shape() == Shape::Dynamic => Ok(whole.clone()),
         None => Ok(tf.abstract_like(whole, Shape::Opaque)),
     }
@@ -73,7 +72,8 @@ impl Dataset {
                 raise(&VALUE_ERROR, format!("Dimensions {} are not compatible", sizes()))
             })?;
         }
-        let length = rows.known().map_or(Length::Opaque, |rows| Length::Known(rows as u64));
+        let open = if tf.is_check() { Length::Opaque } else { Length::Unknown };
+        let length = rows.known().map_or(open, |rows| Length::Known(rows as u64));
         Dataset::new(
             Stage::Slices(whole.leaves().into_iter().cloned().collect()),
             Vec::new(),
@@ -84,34 +84,23 @@ impl Dataset {
 }
 
 fn range(tf: &Tf, args: &Args) -> Out<Value> {
-    let element = Nest::Leaf(tf.abstract_tensor(Spec::new(DType::I64, Shape::scalar())));
-    let (start, stop, step) = match tf
-        .vm
-        .if_known(Value::tuple(args.extra.positional.clone()).to::<Vec<i64>>())?
-        .as_deref()
-    {
-        Some(&[stop]) => (0, stop, 1),
-        Some(&[start, stop]) => (start, stop, 1),
-        Some(&[start, stop, step]) if step != 0 => (start, stop, step),
-        Some(_) => {
-            return Err(raise(
-                &VALUE_ERROR,
-                "Invalid `args`. The length of `args` should be between 1 and 3.",
-            ));
+    let (bounds, dtype) = (&args.extra.positional, tf.dtype(&args["output_type"])?);
+    if !tf.is_check() && (tf.is_tracing() || dtype != DType::I64) {
+        let known = Value::tuple(bounds.clone()).to::<Vec<i64>>().ok();
+        let length = known
+            .map(|known| range_of(&known))
+            .transpose()?
+            .map_or(Length::Unknown, |range| Length::Known(range.count()));
+        return Ok(Dataset { length, ..graph_range(tf, bounds, dtype)? }.into_value(tf));
+    }
+    let element = Nest::Leaf(tf.abstract_tensor(Spec::new(dtype, Shape::scalar())));
+    let (stage, length) = match tf.vm.if_known(Value::tuple(bounds.clone()).to::<Vec<i64>>())? {
+        Some(bounds) => {
+            (Stage::Range(range_of(&bounds)?), Length::Known(range_of(&bounds)?.count()))
         }
-        None => {
-            return Ok(Dataset::new(
-                Stage::Unemulated("this range"),
-                Vec::new(),
-                element,
-                Length::Opaque,
-            )?
-            .into_value(tf));
-        }
+        None => (Stage::Other("this range"), Length::Opaque),
     };
-    let range = Range { start, stop, step };
-    Ok(Dataset::new(Stage::Range(range), Vec::new(), element, Length::Known(range.count()))?
-        .into_value(tf))
+    Ok(Dataset::new(stage, Vec::new(), element, length)?.into_value(tf))
 }
 
 fn zip(tf: &Tf, args: &Args) -> Out<Value> {
@@ -135,19 +124,35 @@ fn zip(tf: &Tf, args: &Args) -> Out<Value> {
     Ok(Dataset::new(Stage::Zip, inputs, element, length)?.into_value(tf))
 }
 
-fn from_generator(tf: &Tf, args: &Args) -> Out<Value> {
-    let element = match &args["output_signature"] {
-        Value::None => {
-            // `output_shapes` has sequences for leaves, so only its absence is certain.
-            let shape =
-                if args["output_shapes"].is_none() { Shape::Dynamic } else { Shape::Opaque };
-            let like =
-                |dtype: &Value| Ok(tf.abstract_tensor(Spec::new(tf.dtype(dtype)?, shape.clone())));
-            Nest::of(&tf.vm, &args["output_types"])?.map(like)?
-        }
-        signature => {
-            Nest::of(&tf.vm, signature)?.map(|spec| Ok(tf.abstract_tensor(tf.spec(spec)?)))?
-        }
-    };
-    Ok(Dataset::new(Stage::Python, Vec::new(), element, Length::Unknown)?.into_value(tf))
+/// A range whose bounds only its graph will compute.
+fn graph_range(tf: &Tf, bounds: &[Value], dtype: DType) -> Out<Dataset> {
+    let bound = |value: &Value| tf.tensor_as(value, Some(DType::I64));
+    let bounds = bounds.iter().map(bound).collect::<Out<Vec<_>>>()?;
+    let element = Nest::Leaf(tf.abstract_tensor(Spec::new(dtype, Shape::scalar())));
+    let dataset = Dataset::new(Stage::Other("this range"), Vec::new(), element, Length::Unknown)?;
+    Ok(Dataset { operands: bounds.clone(), ..dataset }.named("_RangeDataset").read_by(
+        move |_, stream, _: &mut ()| {
+            let range = range_of(
+                &bounds.iter().map(|bound| stream.integer(bound)).collect::<Out<Vec<_>>>()?,
+            )?;
+            Ok(range
+                .get(stream.position)
+                .map(|number| Array::scalar_i64(DType::I64, number).cast(dtype))
+                .transpose()?
+                .map(|number| vec![number]))
+        },
+    ))
+}
+
+fn range_of(bounds: &[i64]) -> Out<Range> {
+    match *bounds {
+        [stop] => Ok(Range { start: 0, stop, step: 1 }),
+        [start, stop] => Ok(Range { start, stop, step: 1 }),
+        [_, _, 0] => Err(crate::invalid_argument("step must be a non-zero integer.")),
+        [start, stop, step] => Ok(Range { start, stop, step }),
+        _ => Err(raise(
+            &VALUE_ERROR,
+            "Invalid `args`. The length of `args` should be between 1 and 3.",
+        )),
+    }
 }

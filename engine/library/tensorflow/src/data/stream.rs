@@ -1,29 +1,101 @@
 //! One pass over a dataset, in a run.
 
-use std::{collections::VecDeque, rc::Rc};
+use std::{any::Any, collections::VecDeque, rc::Rc};
 
-use rand::Rng;
-use tpulab_tensor::{Array, DType, Tensor};
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+use rustc_hash::FxHashMap;
+use tpulab_tensor::{Array, DType, Shape, Tensor};
 
 use super::{Dataset, Stage};
-use crate::{Out, Tf, Traced, lacks, lost};
+use crate::{Out, Tf, Traced, fault::core_shape, invalid_argument, lacks, lost};
 
 /// The arrays of one element, in the order of its leaves.
-type Element = Vec<Array>;
+pub(super) type Element = Vec<Array>;
+
+/// The values of graph tensors, by id, for a dataset that a traced function made.
+pub(super) type Bindings = Rc<FxHashMap<u64, Array>>;
+
+/// Gives a stream's next element.
+pub(super) type Reader = Box<dyn Fn(&Tf, &mut Stream) -> Out<Option<Element>>>;
 
 pub struct Stream {
-    dataset: Rc<Dataset>,
-    inputs: Vec<Stream>,
+    pub(super) dataset: Rc<Dataset>,
+    pub(super) inputs: Vec<Stream>,
     /// How many elements, or repetitions, have been given.
-    position: u64,
+    pub(super) position: u64,
     /// Elements that were read ahead.
-    buffer: VecDeque<Element>,
+    pub(super) buffer: VecDeque<Element>,
+    pub(super) bindings: Bindings,
+    /// What its reader keeps between elements.
+    state: Option<Box<dyn Any>>,
+    /// The order of a seeded shuffle.
+    rng: Option<Pcg32>,
+}
+
+impl Dataset {
+    /// This dataset, read by a function that keeps a state for each pass.
+    pub(super) fn read_by<S: Default + 'static>(
+        self,
+        read: impl Fn(&Tf, &mut Stream, &mut S) -> Out<Option<Element>> + 'static,
+    ) -> Dataset {
+        if !tpulab_python::CAN_RUN {
+            return self;
+        }
+        let reader = move |tf: &Tf, stream: &mut Stream| {
+            let mut state: Box<S> =
+                stream.state.take().and_then(|state| state.downcast().ok()).unwrap_or_default();
+            let element = read(tf, stream, &mut state);
+            stream.state = Some(state);
+            element
+        };
+        Dataset { reader: Some(Box::new(reader)), ..self }
+    }
 }
 
 impl Stream {
     pub fn new(dataset: &Rc<Dataset>) -> Stream {
-        let inputs = dataset.inputs.iter().map(Stream::new).collect();
-        Stream { dataset: dataset.clone(), inputs, position: 0, buffer: VecDeque::new() }
+        Stream::bound(dataset, &Bindings::default())
+    }
+
+    pub(super) fn bound(dataset: &Rc<Dataset>, bindings: &Bindings) -> Stream {
+        Stream {
+            dataset: dataset.clone(),
+            inputs: dataset.inputs.iter().map(|input| Stream::bound(input, bindings)).collect(),
+            position: 0,
+            buffer: VecDeque::new(),
+            bindings: bindings.clone(),
+            state: None,
+            rng: None,
+        }
+    }
+
+    pub(super) fn value(&self, tensor: &Tensor) -> Out<Array> {
+        let value = tensor.known_value().or_else(|| self.bindings.get(&tensor.id()));
+        value.cloned().ok_or_else(|| lacks("a dataset of graph tensors"))
+    }
+
+    pub(super) fn integer(&self, tensor: &Tensor) -> Out<i64> {
+        self.value(tensor)?.item_i64().ok_or_else(|| invalid_argument("Expected a scalar."))
+    }
+
+    pub(super) fn apply(&self, tf: &Tf, function: &Traced, element: &[Array]) -> Out<Element> {
+        let captures = function.graph.captures();
+        if captures.iter().any(Tensor::is_symbolic) {
+            let captured =
+                captures.iter().map(|tensor| self.value(tensor)).collect::<Out<Vec<_>>>()?;
+            return Ok(tf.call_with_captures(&function.graph, &[element, &captured].concat())?);
+        }
+        let inputs: Vec<Tensor> = element.iter().map(|array| tf.constant(array.clone())).collect();
+        function
+            .run(tf, &inputs)?
+            .iter()
+            .map(|output| output.known_value().cloned().ok_or_else(lost))
+            .collect()
+    }
+
+    pub(super) fn holds(&self, tf: &Tf, predicate: &Traced, element: &[Array]) -> Out<bool> {
+        Ok(self.apply(tf, predicate, element)?.first().and_then(Array::item_i64) == Some(1))
     }
 
     /// The next element's tensors, in the order of its leaves.
@@ -37,29 +109,42 @@ impl Stream {
         Ok(Some(element.into_iter().zip(like).map(tensor).collect()))
     }
 
-    fn advance(&mut self, tf: &Tf) -> Out<Option<Element>> {
+    pub(super) fn advance(&mut self, tf: &Tf) -> Out<Option<Element>> {
         tf.vm.spend(1)?;
         let (dataset, at) = (self.dataset.clone(), self.position);
         let element = match &dataset.stage {
-            Stage::Slices(whole) if super::Length::Known(at) != dataset.length => Some(
-                whole
-                    .iter()
-                    .map(|tensor| Ok(data(tensor)?.row(at as usize)?))
-                    .collect::<Out<_>>()?,
-            ),
-            Stage::Single(whole) if at == 0 => {
-                Some(whole.iter().map(|tensor| data(tensor).cloned()).collect::<Out<_>>()?)
+            _ if let Some(read) = &dataset.reader => read(tf, self)?,
+            Stage::Slices(whole) => {
+                let whole =
+                    whole.iter().map(|tensor| self.value(tensor)).collect::<Out<Vec<_>>>()?;
+                let rows = whole
+                    .first()
+                    .and_then(|array| array.shape().first())
+                    .map_or(0, |&rows| rows as u64);
+                (at < rows)
+                    .then(|| whole.iter().map(|array| array.row(at as usize)).collect())
+                    .transpose()?
             }
+            Stage::Single(whole) if at == 0 => {
+                Some(whole.iter().map(|tensor| self.value(tensor)).collect::<Out<_>>()?)
+            }
+            Stage::Unchanged => self.input(tf)?,
             Stage::Range(range) => {
                 range.get(at).map(|number| vec![Array::scalar_i64(DType::I64, number)])
             }
             Stage::Map(function) => {
-                self.input(tf)?.map(|element| apply(tf, function, &element)).transpose()?
+                self.input(tf)?.map(|element| self.apply(tf, function, &element)).transpose()?
             }
             Stage::Filter(predicate) => self.filter(tf, predicate)?,
             Stage::Batch { size, drop_remainder } => self.batch(tf, *size, *drop_remainder)?,
             Stage::Unbatch => self.unbatch(tf)?,
-            Stage::Shuffle { buffer } => self.shuffle(tf, *buffer)?,
+            Stage::Shuffle { buffer, seed, passes } => {
+                if let (Some(seed), None) = (seed, &self.rng) {
+                    let pass = passes.as_ref().map_or(0, |passes| passes.replace(passes.get() + 1));
+                    self.rng = Some(Pcg32::seed_from_u64(seed.wrapping_add(pass << 32)));
+                }
+                self.shuffle(tf, *buffer)?
+            }
             Stage::Repeat(times) => return self.repeat(tf, *times),
             Stage::Take(count) if at < *count => self.input(tf)?,
             Stage::Skip(count) => {
@@ -92,19 +177,19 @@ impl Stream {
                 .transpose()?,
             Stage::Python => return Err(lacks("Python generators as data")),
             Stage::Records => return Err(lacks("files")),
-            Stage::Unemulated(what) => return Err(lacks(*what)),
-            Stage::Slices(_) | Stage::Single(_) | Stage::Take(_) => None,
+            Stage::Other(what) => return Err(lacks(*what)),
+            Stage::Single(_) | Stage::Take(_) => None,
         };
         self.position += u64::from(element.is_some());
         Ok(element)
     }
 
-    fn input(&mut self, tf: &Tf) -> Out<Option<Element>> {
+    pub(super) fn input(&mut self, tf: &Tf) -> Out<Option<Element>> {
         self.inputs.first_mut().map_or(Ok(None), |input| input.advance(tf))
     }
 
     /// Reads ahead until the buffer holds `count` elements, or the input ends.
-    fn fill(&mut self, tf: &Tf, count: u64) -> Out<()> {
+    pub(super) fn fill(&mut self, tf: &Tf, count: u64) -> Out<()> {
         while (self.buffer.len() as u64) < count
             && let Some(element) = self.input(tf)?
         {
@@ -118,26 +203,33 @@ impl Stream {
 
     fn filter(&mut self, tf: &Tf, predicate: &Traced) -> Out<Option<Element>> {
         while let Some(element) = self.input(tf)? {
-            if apply(tf, predicate, &element)?.first().and_then(Array::item_i64) == Some(1) {
+            if self.holds(tf, predicate, &element)? {
                 return Ok(Some(element));
             }
         }
         Ok(None)
     }
 
-    fn batch(&mut self, tf: &Tf, size: u64, drop_remainder: bool) -> Out<Option<Element>> {
+    pub(super) fn batch(
+        &mut self,
+        tf: &Tf,
+        size: u64,
+        drop_remainder: bool,
+    ) -> Out<Option<Element>> {
+        self.rows(tf, size, drop_remainder)?.map(|rows| stacked(&rows)).transpose()
+    }
+
+    /// The elements of the next batch.
+    pub(super) fn rows(
+        &mut self,
+        tf: &Tf,
+        size: u64,
+        drop_remainder: bool,
+    ) -> Out<Option<Vec<Element>>> {
         self.fill(tf, size)?;
         let rows: Vec<Element> = self.buffer.drain(..).collect();
-        let Some(first) = rows.first().filter(|_| !drop_remainder || rows.len() as u64 == size)
-        else {
-            return Ok(None);
-        };
-        let column = |leaf: usize| {
-            Array::from_rows(
-                &rows.iter().filter_map(|row| row.get(leaf).cloned()).collect::<Vec<_>>(),
-            )
-        };
-        Ok(Some((0..first.len()).map(column).collect::<Result<_, _>>()?))
+        Ok(Some(rows)
+            .filter(|rows| !rows.is_empty() && (!drop_remainder || rows.len() as u64 == size)))
     }
 
     fn unbatch(&mut self, tf: &Tf) -> Out<Option<Element>> {
@@ -160,7 +252,8 @@ impl Stream {
     fn shuffle(&mut self, tf: &Tf, buffer: u64) -> Out<Option<Element>> {
         self.fill(tf, buffer.max(1))?;
         // Drawn as a `u32`, so that 32-bit and 64-bit machines shuffle alike.
-        let index = tf.with_rng(|rng| rng.random_range(0..self.buffer.len().max(1) as u32));
+        let draw = |rng: &mut Pcg32| rng.random_range(0..self.buffer.len().max(1) as u32);
+        let index = self.rng.as_mut().map_or_else(|| tf.with_rng(draw), draw);
         Ok(self.buffer.swap_remove_back(index as usize))
     }
 
@@ -173,21 +266,27 @@ impl Stream {
                 return Ok(Some(element));
             }
             self.position += 1;
-            self.inputs = self.dataset.inputs.iter().map(Stream::new).collect();
+            self.inputs = Stream::bound(&self.dataset, &self.bindings).inputs;
         }
         Ok(None)
     }
 }
 
-fn data(tensor: &Tensor) -> Out<&Array> {
-    tensor.known_value().ok_or_else(|| lacks("a dataset of graph tensors"))
+/// Each leaf's arrays, one for each row.
+pub(super) fn columns(rows: &[Element]) -> impl Iterator<Item = Vec<Array>> {
+    let leaves = rows.first().map_or(0, Vec::len);
+    (0..leaves).map(|leaf| rows.iter().filter_map(|row| row.get(leaf).cloned()).collect())
 }
 
-fn apply(tf: &Tf, function: &Traced, element: &[Array]) -> Out<Element> {
-    let inputs: Vec<Tensor> = element.iter().map(|array| tf.constant(array.clone())).collect();
-    function
-        .run(tf, &inputs)?
-        .iter()
-        .map(|output| output.known_value().cloned().ok_or_else(lost))
-        .collect()
+pub(super) fn stacked(rows: &[Element]) -> Out<Element> {
+    let stack = |(leaf, column): (usize, Vec<Array>)| {
+        if let Some(odd) = column.iter().position(|array| array.shape() != column[0].shape()) {
+            let [first, other] = [0, odd].map(|at| core_shape(&Shape::known(column[at].shape())));
+            return Err(invalid_argument(format!(
+                "Cannot batch tensors with different shapes in component {leaf}. First element had shape {first} and element {odd} had shape {other}."
+            )));
+        }
+        Ok(Array::from_rows(&column)?)
+    };
+    columns(rows).enumerate().map(stack).collect()
 }

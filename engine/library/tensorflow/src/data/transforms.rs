@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use tpulab_python::{Args, Call, Member, Value, exceptions::TYPE_ERROR, function};
-use tpulab_tensor::{DType, Dim, Shape, Spec};
+use tpulab_python::{Args, Member, Value, exceptions::TYPE_ERROR};
+use tpulab_target::Version;
+use tpulab_tensor::{DType, Dim, Shape, Spec, Tensor};
 
-use super::{Dataset, Length, Stage, sources};
-use crate::{Nest, Out, Tf, Traced, errors, raise, tf};
+use super::{Dataset, Length, Stage, packing, sources};
+use crate::{Nest, Out, Tf, Traced, errors, invalid_argument, raise, tf};
 
 pub(super) static METHODS: &[Member] = &[
     tf!("map(self, map_func, num_parallel_calls=None, deterministic=None, *, name=None)", async map),
@@ -15,63 +16,30 @@ pub(super) static METHODS: &[Member] = &[
         "batch(self, batch_size, drop_remainder=False, num_parallel_calls=None, deterministic=None, name=None)",
         |tf, args| {
             let size = tf.vm.if_known(args.get("batch_size"))?;
-            Ok(args
-                .this::<Dataset>()?
-                .batched(tf, size, tf.vm.if_known(args.get("drop_remainder"))?)?
-                .into_value(tf))
-        }
-    ),
-    tf!(
-        "padded_batch(self, batch_size, padded_shapes=None, padding_values=None, drop_remainder=False, name=None)",
-        |tf, args| {
-            let (size, drops) = (
-                tf.vm.if_known(args.get("batch_size"))?,
+            let batches = args.this::<Dataset>()?.batched(
+                tf,
+                size,
                 tf.vm.if_known(args.get("drop_remainder"))?,
-            );
-            let batches = args.this::<Dataset>()?.batched(tf, size, drops)?;
-            let resized = |like: &tpulab_tensor::Tensor| {
-                let dims = like.shape().dims().map(|dims| {
-                    dims.iter()
-                        .enumerate()
-                        .map(|(axis, &dim)| if axis == 0 { dim } else { Dim::Opaque })
-                });
-                Ok(tf.abstract_like(
-                    like,
-                    dims.map_or(Shape::Opaque, |dims| Vec::from_iter(dims).into()),
-                ))
-            };
-            Ok(Dataset {
-                element: batches.element.map(resized)?,
-                stage: Stage::Unemulated("`padded_batch`"),
-                ..batches
-            }
-            .into_value(tf))
+            )?;
+            let class = (!args["num_parallel_calls"].is_none()).then_some("_ParallelBatchDataset");
+            Ok(Dataset { class, ..batches }.into_value(tf))
         }
     ),
-    tf!("shard(self, num_shards, index, name=None)", |tf, args| {
-        Ok(args
-            .this::<Dataset>()?
-            .derive(Stage::Unemulated("`shard`"), Length::Opaque)?
-            .into_value(tf))
-    }),
     tf!("apply(self, transformation_func)", async apply),
     tf!("unbatch(self, name=None)", |tf, args| {
         let input = args.this::<Dataset>()?;
-        let length =
-            if matches!(input.length, Length::Known(_)) { Length::Unknown } else { input.length };
+        let rows = input.element.leaves().iter().find_map(|leaf| leaf.shape().dim(0).known());
+        let length = match (input.length, rows) {
+            (Length::Known(count), Some(rows)) if tf.version() >= Version::v2(15) => {
+                Length::Known(count.saturating_mul(rows as u64))
+            }
+            (Length::Known(_), _) => Length::Unknown,
+            (length, _) => length,
+        };
         let element = input.element.map(|batch| sources::row_of(tf, batch))?;
         Ok(Dataset::new(Stage::Unbatch, vec![input], element, length)?.into_value(tf))
     }),
-    tf!(
-        "shuffle(self, buffer_size, seed=None, ~reshuffle_each_iteration=True, name=None)",
-        |tf, args| {
-            let buffer = tf.vm.if_known(args.get::<i64>("buffer_size"))?.unwrap_or_default();
-            Ok(args
-                .this::<Dataset>()?
-                .shuffled(buffer.try_into().unwrap_or(u64::MAX))?
-                .into_value(tf))
-        }
-    ),
+    tf!("shuffle(self, buffer_size, seed=None, reshuffle_each_iteration=True, name=None)", shuffle),
     tf!("repeat(self, count=None, name=None)", |tf, args| counted(
         tf,
         args,
@@ -101,7 +69,8 @@ pub(super) static METHODS: &[Member] = &[
             |length, skipped| length.map(|count| count.saturating_sub(skipped.unwrap_or(u64::MAX))),
         )
     }),
-    tf!("cache(self, ~filename='', name=None)", |tf, args| {
+    // A cache in a file gives the same elements as one in memory.
+    tf!("cache(self, filename='', name=None)", |tf, args| {
         let input = args.this::<Dataset>()?;
         Ok(input.derive(Stage::Cache(Default::default()), input.length)?.into_value(tf))
     }),
@@ -120,17 +89,56 @@ pub(super) static METHODS: &[Member] = &[
         let (element, length) = (Nest::tuple(vec![index, input.element.clone()]), input.length);
         Ok(Dataset::new(Stage::Zip, vec![counter, input], element, length)?.into_value(tf))
     }),
-    function!("prefetch(self, buffer_size, name=None)", |_, args| Ok(args[0].clone())),
-    function!("with_options(self, options, name=None)", |_, args| Ok(args[0].clone())),
+    tf!("prefetch(self, buffer_size, name=None)", |tf, args| unchanged(
+        tf,
+        args,
+        "_PrefetchDataset"
+    )),
+    tf!("with_options(self, options, name=None)", |tf, args| unchanged(
+        tf,
+        args,
+        "_OptionsDataset"
+    )),
 ];
 
+fn unchanged(tf: &Tf, args: &Args, class: &'static str) -> Out<Value> {
+    if tf.is_check() {
+        return Ok(args[0].clone());
+    }
+    let input = args.this::<Dataset>()?;
+    Ok(input.derive(Stage::Unchanged, input.length)?.named(class).into_value(tf))
+}
+
+fn shuffle(tf: &Tf, args: &Args) -> Out<Value> {
+    let input = args.this::<Dataset>()?;
+    let buffer = tf.vm.if_known(args.get::<i64>("buffer_size"))?;
+    if tf.is_check() {
+        return Ok(input.shuffled(u64::MAX)?.into_value(tf));
+    }
+    let buffer = match buffer.unwrap_or_default() {
+        // An unknown cardinality asks for a buffer that holds everything.
+        -2 => u64::MAX,
+        size @ 1.. => size as u64,
+        _ => {
+            return Err(invalid_argument(
+                "buffer_size must be greater than zero or UNKNOWN_CARDINALITY",
+            ));
+        }
+    };
+    let reshuffles = args.get::<Option<bool>>("reshuffle_each_iteration")?.unwrap_or(true);
+    let seed = args.get::<Option<i64>>("seed")?.map(|seed| seed as u64);
+    let seed = seed.or_else(|| (!reshuffles).then(|| tf.with_rng(rand::Rng::random)));
+    let stage = Stage::Shuffle { buffer, seed, passes: reshuffles.then(Default::default) };
+    Ok(input.derive(stage, input.length)?.into_value(tf))
+}
+
 impl Dataset {
-    fn derive(self: &Rc<Self>, stage: Stage, length: Length) -> Out<Dataset> {
+    pub(super) fn derive(self: &Rc<Self>, stage: Stage, length: Length) -> Out<Dataset> {
         Dataset::new(stage, vec![self.clone()], self.element.clone(), length)
     }
 
     pub fn shuffled(self: &Rc<Self>, buffer: u64) -> Out<Dataset> {
-        self.derive(Stage::Shuffle { buffer }, self.length)
+        self.derive(Stage::Shuffle { buffer, seed: None, passes: None }, self.length)
     }
 
     /// Either argument is `None` if a check cannot tell.
@@ -150,7 +158,7 @@ impl Dataset {
         };
         let element = self.element.map(|like| {
             let shape = like.shape().dims().map(|dims| [&[first], dims].concat().into());
-            Ok(tf.abstract_like(like, shape.unwrap_or_else(|| like.shape().clone())))
+            Ok(packing::reshaped(tf, like, shape.unwrap_or_else(|| like.shape().clone())))
         })?;
         let (stage, length) = match size.zip(drop_remainder) {
             Some((size, drop_remainder)) => (
@@ -159,29 +167,28 @@ impl Dataset {
                     .map(|count| if drop_remainder { count / size } else { count.div_ceil(size) }),
             ),
             None => (
-                Stage::Unemulated("this batch size"),
+                Stage::Other("this batch size"),
                 if self.length == Length::Endless { self.length } else { Length::Opaque },
             ),
         };
         Dataset::new(stage, vec![self.clone()], element, length)
     }
 
-    /// The arguments that a function of one element is called with.
-    pub(super) fn call_on_element(&self, tf: &Tf) -> Out<Call> {
-        let element = self.element.to_value(&tf.vm, |like| Ok(tf.wrap(like.clone())))?;
-        Ok(match &self.element {
-            Nest::Tuple(_, None) => Call::new(element.to::<Vec<Value>>()?),
-            Nest::Unknown(_) => Call { has_unknown_extras: true, ..Call::default() },
-            _ => Call::new([element]),
-        })
+    /// Traces a function of one element, and gives what its results look like.
+    pub(super) async fn trace(&self, tf: &Tf, function: &Value) -> Out<(Traced, Nest<Tensor>)> {
+        packing::trace(tf, function, &[&self.element]).await
     }
 
-    /// Traces a function of one element, which always runs on the host.
-    async fn trace(&self, tf: &Tf, function: &Value) -> Out<Traced> {
-        let (_eager, outer_numerics) = (tf.eagerly(), tf.set_device_numerics(false));
-        let traced = tf.trace(function, self.call_on_element(tf)?).await;
-        tf.set_device_numerics(outer_numerics);
-        traced
+    pub(super) async fn trace_predicate(&self, tf: &Tf, function: &Value) -> Out<Traced> {
+        let (traced, result) = self.trace(tf, function).await?;
+        let is_flag = matches!(&result, Nest::Leaf(flag) if flag.dtype() == Some(DType::Bool) && flag.rank().unwrap_or(0) == 0);
+        if !is_flag && !tf.is_check() {
+            return Err(tpulab_python::value_error(
+                "Invalid `predicate`. `predicate` must return a `tf.bool` scalar tensor.",
+            )
+            .into());
+        }
+        Ok(traced)
     }
 }
 
@@ -193,19 +200,22 @@ fn counted(
     length: fn(Length, Option<u64>) -> Length,
 ) -> Out<Value> {
     let input = args.this::<Dataset>()?;
+    if let Some(count) = packing::graph_integer(tf, &args["count"])? {
+        return Ok(super::selection::counted_later(&input, args.callee(), count)?.into_value(tf));
+    }
     let derived = match tf.vm.if_known(args.get::<Option<i64>>("count"))? {
         Some(count) => {
             let count = count.and_then(|count| count.try_into().ok());
             input.derive(stage(count), length(input.length, count))
         }
-        None => input.derive(Stage::Unemulated("this count"), Length::Opaque),
+        None => input.derive(Stage::Other("this count"), Length::Opaque),
     };
     Ok(derived?.into_value(tf))
 }
 
 async fn map(tf: &Tf, args: &Args) -> Out<Value> {
     let input = args.this::<Dataset>()?;
-    let traced = match tf.settle(input.trace(tf, &args["map_func"]).await) {
+    let (traced, element) = match tf.settle(input.trace(tf, &args["map_func"]).await) {
         // A check goes on as it does past a statement that fails, and still has a dataset.
         Err(signal)
             if tf.is_check()
@@ -216,7 +226,7 @@ async fn map(tf: &Tf, args: &Args) -> Out<Value> {
                 tf.vm.unknown_because("this function does not take the dataset's elements".into()),
             );
             return Ok(Dataset::new(
-                Stage::Unemulated("this map"),
+                Stage::Other("this map"),
                 vec![input.clone()],
                 element,
                 input.length,
@@ -225,35 +235,39 @@ async fn map(tf: &Tf, args: &Args) -> Out<Value> {
         }
         traced => traced?,
     };
-    let outputs = traced
-        .graph
-        .outputs()
-        .iter()
-        .map(|output| tf.abstract_like(output, output.shape().clone()))
-        .collect();
-    let element = match Nest::of(&tf.vm, &traced.pack(tf, outputs)?)? {
-        Nest::List(items) => Nest::tuple(items),
-        other => other,
-    };
-    let (element, length) = (element.map(|leaf| tf.tensor(leaf))?, input.length);
-    Ok(Dataset::new(Stage::Map(traced), vec![input], element, length)?.into_value(tf))
+    let class = (!args["num_parallel_calls"].is_none()).then_some("_ParallelMapDataset");
+    let length = input.length;
+    Ok(Dataset { class, ..Dataset::new(Stage::Map(traced), vec![input], element, length)? }
+        .into_value(tf))
 }
 
 async fn filter(tf: &Tf, args: &Args) -> Out<Value> {
     let input = args.this::<Dataset>()?;
     Ok(input
-        .derive(Stage::Filter(input.trace(tf, &args["predicate"]).await?), Length::Unknown)?
+        .derive(
+            Stage::Filter(input.trace_predicate(tf, &args["predicate"]).await?),
+            Length::Unknown,
+        )?
         .into_value(tf))
 }
 
 fn concatenate(tf: &Tf, args: &Args) -> Out<Value> {
     let (first, second) = (args.this::<Dataset>()?, args.get::<Rc<Dataset>>("dataset")?);
     if !first.element.matches(&second.element, &|a, b| a.dtype() == b.dtype()) {
-        return Err(crate::lacks("concatenating datasets whose elements differ"));
+        let is_reordered = |nest: &Nest<_>| {
+            matches!(nest, Nest::Dict(_))
+                || nest.children().iter().any(|child| matches!(child, Nest::Dict(_)))
+        };
+        return Err(if tf.is_check() || is_reordered(&first.element) {
+            crate::lacks("concatenating datasets whose elements differ")
+        } else {
+            raise(&TYPE_ERROR, "Incompatible dataset elements")
+        });
     }
     let pairs = first.element.leaves().into_iter().zip(second.element.leaves());
-    let element =
-        first.element.pack(pairs.map(|(a, b)| tf.abstract_like(a, a.shape().join(b.shape()))))?;
+    let element = first
+        .element
+        .pack(pairs.map(|(a, b)| packing::reshaped(tf, a, a.shape().join(b.shape()))))?;
     let length = match (first.length, second.length) {
         (Length::Known(a), length) | (length, Length::Known(a)) => {
             length.map(|b| a.saturating_add(b))

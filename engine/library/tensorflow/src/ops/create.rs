@@ -46,6 +46,19 @@ pub(crate) static MEMBERS: &[Member] = &[
 ];
 
 impl Tf {
+    /// Like [`Tf::tensor_as`], but a tensor of another dtype is an error.
+    pub(crate) fn tensor_of_dtype(&self, value: &Value, dtype: Option<DType>) -> Out<Tensor> {
+        let tensor = self.tensor_as(value, dtype)?;
+        let Some(dtype) = dtype else { return Ok(tensor) };
+        match tensor.dtype() {
+            Some(found) if found != dtype => Err(raise(
+                &VALUE_ERROR,
+                format!("Tensor conversion requested dtype {dtype} for Tensor with dtype {found}"),
+            )),
+            _ => Ok(self.cast(&tensor, dtype)?),
+        }
+    }
+
     /// A shape as a vector, where one number stands for a vector's.
     pub(crate) fn sizes(&self, shape: &Value) -> Out<Tensor> {
         let sizes = self.integers(shape)?;
@@ -54,15 +67,7 @@ impl Tf {
 }
 
 fn convert(tf: &Tf, args: &Args) -> Out<Tensor> {
-    let Some(dtype) = tf.optional_dtype(&args["dtype"])? else { return tf.tensor(&args[0]) };
-    let tensor = tf.tensor_as(&args[0], Some(dtype))?;
-    match tensor.dtype() {
-        Some(found) if found != dtype => Err(raise(
-            &VALUE_ERROR,
-            format!("Tensor conversion requested dtype {dtype} for Tensor with dtype {found}"),
-        )),
-        _ => Ok(tf.cast(&tensor, dtype)?),
-    }
+    tf.tensor_of_dtype(&args[0], tf.optional_dtype(&args["dtype"])?)
 }
 
 fn filled(tf: &Tf, args: &Args, value: f64) -> Out<Tensor> {

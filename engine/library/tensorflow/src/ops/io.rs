@@ -1,12 +1,9 @@
 //! `tf.io`: parsing and decoding.
 
 use tpulab_python::{Args, ClassDef, Dict, Member, ModuleDef, Value};
-use tpulab_tensor::{DType, Dim, Shape, Spec, Tensor};
+use tpulab_tensor::{Shape, Spec, Tensor};
 
-use super::{
-    image,
-    recorded::{extended, recorded},
-};
+use super::{image, parsing, recorded::extended};
 use crate::{Out, Tf, tf};
 
 pub(crate) static IO: ModuleDef = ModuleDef {
@@ -21,22 +18,17 @@ pub(crate) static IO: ModuleDef = ModuleDef {
             tf!("parse_single_example(serialized, features, example_names=None, name=None)", parse),
             tf!("parse_example(serialized, features, example_names=None, name=None)", parse),
         ],
-        recorded! {
-            "decode_raw(input_bytes, out_type, little_endian=True, fixed_length=None, name=None)" => "DecodeRaw" |tf, args, x| {
-                let length = if args["fixed_length"].is_none() { tf.data_dependent() } else { Dim::Opaque };
-                Ok(Spec::new(tf.dtype_if_known(&args["out_type"])?, extended(x.shape(), &[length])))
-            };
-            "parse_tensor(serialized, out_type, name=None)" => "ParseTensor" |tf, args, _| {
-                Ok(Spec::new(tf.dtype_if_known(&args["out_type"])?, if tf.is_tracing() { Shape::Dynamic } else { Shape::Opaque }))
-            };
-            "serialize_tensor(tensor, name=None)" => "SerializeTensor" |_, _, _| Ok(Spec::new(DType::String, Shape::scalar()));
-        },
+        parsing::DECODERS,
+        &[Member::run_only(&[tf!(
+            "decode_csv(records, record_defaults, field_delim=',', use_quote_delim=True, na_value='', select_cols=None, name=None)",
+            parsing::decode_csv
+        )])],
     ],
 };
 
 macro_rules! features {
     ($($class:ident $name:literal $parameters:literal;)*) => {$(
-        static $class: ClassDef = ClassDef::new("tensorflow.io", $name, &[&[tf!(concat!("__init__(self, ", $parameters, ")"), store_arguments)]]);
+ pub(super) static $class: ClassDef = ClassDef::new("tensorflow.io", $name, &[&[tf!(concat!("__init__(self, ", $parameters, ")"), store_arguments)]]);
     )*};
 }
 
@@ -60,6 +52,9 @@ fn parse(tf: &Tf, args: &Args) -> Out<Value> {
     let mut features = args.get::<Dict>("features")?.entries()?;
     features.sort_by(|(a, _), (b, _)| a.as_str().cmp(&b.as_str()));
     let parsed = Dict::default();
+    if !tf.is_check() {
+        return parsing::parse_examples(tf, &serialized, &batch, &features);
+    }
     for (name, feature) in features {
         let value = parse_feature(tf, &serialized, &batch, &feature).map(|tensor| tf.wrap(tensor));
         parsed.insert(&tf.vm, name, tf.vm.or_unknown(tf.settle(value), [&feature])?)?;

@@ -1,6 +1,7 @@
 //! TensorFlow's ops, as Python calls them.
 
 pub(crate) mod array;
+pub(crate) mod assignment;
 pub(crate) mod control;
 pub(crate) mod create;
 pub(crate) mod debugging;
@@ -10,10 +11,13 @@ pub(crate) mod linear;
 pub mod math;
 pub mod nn;
 pub(crate) mod operators;
+pub(crate) mod parsing;
+pub(crate) mod positions;
 pub(crate) mod python;
 pub(crate) mod random;
 pub(crate) mod rearrange;
 pub mod recorded;
+pub(crate) mod scatter;
 pub(crate) mod statistics;
 pub(crate) mod strings;
 pub(crate) mod structure;

@@ -3,7 +3,7 @@
 use tpulab_python::{Args, Member, Value};
 use tpulab_tensor::{Dim, Index, Shape, Spec, Tensor, resolve_axis};
 
-use super::recorded::{extended, of_rank, recorded, same, spliced};
+use super::recorded::{of_rank, recorded, same, spliced};
 use crate::{Out, Tf, lacks, lost, op, ops};
 
 pub(crate) static COMPUTED: &[Member] = &[
@@ -35,17 +35,6 @@ pub(crate) static COMPUTED: &[Member] = &[
 pub(crate) static RECORDED: &[Member] = recorded! {
     "roll(input, shift, axis, name=None)" => "Roll" same;
     "sort(values, axis=-1, direction='ASCENDING', name=None)" => "TopKV2" same;
-    "tensor_scatter_nd_update(tensor, indices, updates, name=None)" => "TensorScatterUpdate" same;
-    "tensor_scatter_nd_add(tensor, indices, updates, name=None)" => "TensorScatterAdd" same;
-    "scatter_nd(indices, updates, shape, name=None)" => "ScatterNd" |tf, args, _| {
-        Ok(Spec::new(tf.spec_of(&args["updates"])?.dtype, tf.spelled(&args["shape"])?))
-    };
-    "gather_nd(params, indices, batch_dims=0, name=None)" => "GatherNd" |tf, args, x| {
-        let indices = tf.spec_of(&args["indices"])?.shape;
-        let used = indices.dim(-1).plus(tf.dim(&args["batch_dims"])?).known().and_then(|used| usize::try_from(used).ok());
-        let rest = used.and_then(|used| x.shape().dims()?.get(used..));
-        Ok(Spec::new(x.dtype(), rest.map_or(Shape::Opaque, |rest| extended(&spliced(&indices, -1, 1, &[]), rest))))
-    };
     "repeat(input, repeats, axis=None, name=None)" => "Repeat" |tf, args, x| {
         let times = tf.integers(&args["repeats"])?;
         let times = times.as_dim().known().filter(|_| times.rank() == Some(0)).map_or(Dim::Opaque, Dim::Known);

@@ -16,6 +16,20 @@ macro_rules! recorded {
 }
 pub(crate) use recorded;
 
+/// Like [`recorded!`], with the function by which a run computes each op after its inference.
+macro_rules! computed {
+    ($($($signature:literal)+ => $name:literal $infer:expr, $compute:expr;)*) => {
+        &[$($($crate::op!($signature, |tf, args| {
+            if tf.is_check() {
+                return $crate::ops::recorded::record(tf, args, $name, $infer);
+            }
+            let compute: fn(&$crate::Tf, &tpulab_python::Args, &tpulab_tensor::Tensor) -> $crate::Out<tpulab_tensor::Tensor> = $compute;
+            compute(tf, args, &tf.tensor(&args[0])?)
+        }),)+)*]
+    };
+}
+pub(crate) use computed;
+
 pub(crate) fn record(tf: &Tf, args: &Args, name: &str, infer: Inference) -> Out<Tensor> {
     let first = tf.tensor(&args[0])?;
     let spec = tf.if_known(infer(tf, args, &first))?.unwrap_or_else(Spec::opaque);

@@ -3,7 +3,7 @@
 use tpulab_python::{Args, Member, Value};
 use tpulab_tensor::{DType, Index, Result, Runtime, Spec, Tensor};
 
-use super::recorded::{each_as, of_rank, recorded, same, same_dtype};
+use super::recorded::{each_as, recorded, same};
 use crate::{Nest, Out, Tf, op, ops};
 
 /// Those that `tf` and `tf.math` both have.
@@ -67,12 +67,8 @@ pub(crate) static OF_MATH: &[Member] = &[
 ];
 
 pub(crate) static RECORDED_OF_MATH: &[Member] = recorded! {
-    "cumprod(x, axis=0, exclusive=False, reverse=False, name=None)" => "Cumprod" same;
-    "unsorted_segment_sum(data, segment_ids, num_segments, name=None)" => "UnsortedSegmentSum" same_dtype;
-    "in_top_k(targets, predictions, k, name=None)" => "InTopKV2" |_, _, x| each_as(DType::Bool, x);
-    "confusion_matrix(labels, predictions, num_classes=None, weights=None, dtype='int32', name=None)" => "ScatterNd" |tf, args, _| {
-        Ok(Spec::new(tf.dtype_if_known(&args["dtype"])?, of_rank(Some(2))))
-    };
+"cumprod(x, axis=0, exclusive=False, reverse=False, name=None)" => "Cumprod" same;
+"in_top_k(targets, predictions, k, name=None)" => "InTopKV2" |_, _, x| each_as(DType::Bool, x);
 };
 
 /// `top_k` gives a named tuple, which programs unpack or read by field.

@@ -21,7 +21,7 @@ fn parse(tf: &Tf, value: &Value) -> Out<Nest<Value>> {
 }
 
 /// With each dict in the order of its keys, as TensorFlow visits it.
-fn sorted(nest: Nest<Value>) -> Out<Nest<Value>> {
+pub(crate) fn sorted(nest: Nest<Value>) -> Out<Nest<Value>> {
     let all = |items: Vec<_>| items.into_iter().map(sorted).collect::<Out<Vec<_>>>();
     Ok(Nest::List(match nest {
         Nest::Tuple(items, _) | Nest::List(items) => all(items)?,
