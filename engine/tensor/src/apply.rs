@@ -14,7 +14,7 @@ pub const SMALL_ELEMENTS: u64 = 1024;
 const LARGEST_FOLDED_INPUT: u64 = 1 << 20;
 
 /// The fuel that any kernel costs, so that a loop of tiny ops runs out too.
-pub(crate) const FUEL_PER_OP: u64 = 64;
+pub(crate) const FUEL_PER_OP: u64 = 256;
 
 impl Runtime {
     /// Applies an op. Each built-in op also has a method of its own.
@@ -82,7 +82,6 @@ impl Runtime {
     }
 
     fn run_kernel(&self, op: &dyn Op, inputs: &[Array], specs: &[Spec]) -> Result<Vec<Array>> {
-        self.budget().spend(FUEL_PER_OP)?;
         let shapes = specs
             .iter()
             .map(|spec| match spec.shape.to_usizes() {
@@ -93,7 +92,19 @@ impl Runtime {
                 shape => Ok(shape.unwrap_or_default()),
             })
             .collect::<Result<Vec<_>>>()?;
-        let call = Call { rt: self, op: op.name(), inputs, shapes: &shapes };
+        self.run_sized(op, inputs, specs, &shapes)
+    }
+
+    /// Charges for a kernel and runs it. `shapes` are those of `specs`, as [`Call`] holds them.
+    pub(crate) fn run_sized(
+        &self,
+        op: &dyn Op,
+        inputs: &[Array],
+        specs: &[Spec],
+        shapes: &[Vec<usize>],
+    ) -> Result<Vec<Array>> {
+        self.budget().spend(FUEL_PER_OP)?;
+        let call = Call { rt: self, op: op.name(), inputs, shapes };
         if op.is_elementwise()
             && element_count(call.shape()) > 1
             && inputs.iter().all(Array::is_uniform)

@@ -42,7 +42,7 @@ pub(crate) fn check_single_allocation(count: u64, element_size: u64) -> Result<u
     }
 }
 
-/// A runtime's allowance. One unit of fuel is about one element touched, or 16 multiply-adds.
+/// A runtime's allowance. One unit of fuel is about one element touched, or 64 multiply-adds.
 pub struct Budget {
     byte_limit: Cell<u64>,
     /// What other runtimes on this thread held when this one was made.

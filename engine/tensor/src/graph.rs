@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::compile::Programs;
 use crate::op::{Effect, Op};
 use crate::runtime::Frame;
 use crate::tensor::{Contents, fresh_id};
@@ -89,6 +90,7 @@ pub(crate) struct Plan {
     pub output_slots: Vec<usize>,
     pub slot_count: usize,
     pub effect: Effect,
+    pub programs: Programs,
     depth: usize,
 }
 
@@ -216,6 +218,7 @@ impl Plan {
             output_slots,
             slot_count: slots.len(),
             effect,
+            programs: Programs::default(),
             depth,
         }
     }

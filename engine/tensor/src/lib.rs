@@ -56,9 +56,12 @@
 mod apply;
 mod array;
 mod budget;
+mod buffers;
+mod compile;
 mod dtype;
 mod error;
 mod graph;
+mod kernels;
 mod kind;
 mod op;
 mod ops;

@@ -1,5 +1,6 @@
 //! Replaying a graph, once or as replicas in lockstep. Every node goes through `apply` again, so
 //! replay inside a trace inlines, tapes record, and kernels see only inputs that were checked.
+//! A replay that repeats an earlier one, and that nothing watches, runs compiled instead.
 
 use crate::op::{Effect, Inputs};
 use crate::runtime::Replica;
@@ -68,6 +69,11 @@ impl Runtime {
         copies: Vec<Vec<Tensor>>,
         as_replicas: bool,
     ) -> Result<Vec<Vec<Tensor>>> {
+        if crate::CAN_RUN
+            && let Some(outputs) = self.replay_compiled(graph, &copies, as_replicas)
+        {
+            return outputs;
+        }
         let plan = &graph.0;
         let mut tables: Vec<Vec<Option<Tensor>>> = copies
             .into_iter()

@@ -68,11 +68,15 @@ impl Variable {
         self.0.value.borrow().clone()
     }
 
+    pub(crate) fn replace_value(&self, value: Option<Array>) {
+        self.0.value.replace(value);
+    }
+
     pub(crate) fn handle(&self) -> &Tensor {
         &self.0.handle
     }
 
-    fn required_value(&self) -> Result<Array> {
+    pub(crate) fn required_value(&self) -> Result<Array> {
         self.value().ok_or_else(|| Error::NotEmulated("reading a variable that has no data".into()))
     }
 }

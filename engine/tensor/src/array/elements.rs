@@ -3,25 +3,51 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use half::{bf16, f16};
-use ndarray::{ArcArray1, LinalgScalar};
+use half::f16;
+use ndarray::{Array1, LinalgScalar};
 use num_traits::Float;
 
-use crate::{Array, DType, Error, Result};
+use crate::budget::Allocation;
+use crate::kernels::math;
+use crate::{Array, DType, Error, Result, buffers};
 
 /// One element of a string array.
 pub type Bytes = Rc<[u8]>;
 
 /// Values are always already rounded or wrapped to their dtype.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) enum Elements {
     /// Masks and images, which are too large to keep as `i64`.
-    Octets(ArcArray1<u8>),
-    Integers(ArcArray1<i64>),
+    Octets(Array1<u8>),
+    Integers(Array1<i64>),
     /// Also `F16` and `BF16`.
-    F32(ArcArray1<f32>),
-    F64(ArcArray1<f64>),
-    Strings(ArcArray1<Bytes>),
+    F32(Array1<f32>),
+    F64(Array1<f64>),
+    Strings(Array1<Bytes>),
+}
+
+/// What an array's clones share. Its bytes count as live, and then its buffer is used again.
+#[derive(Debug)]
+pub(super) struct Storage {
+    pub elements: Elements,
+    pub _allocation: Allocation,
+}
+
+pub(super) fn take<T>(values: &mut Array1<T>) -> Vec<T> {
+    std::mem::replace(values, Vec::new().into()).into_raw_vec_and_offset().0
+}
+
+impl Drop for Storage {
+    fn drop(&mut self) {
+        match &mut self.elements {
+            _ if !crate::CAN_RUN => {}
+            Elements::Octets(values) => buffers::recycle(take(values)),
+            Elements::Integers(values) => buffers::recycle(take(values)),
+            Elements::F32(values) => buffers::recycle(take(values)),
+            Elements::F64(values) => buffers::recycle(take(values)),
+            Elements::Strings(_) => {}
+        }
+    }
 }
 
 /// Bytes that one element takes here, the same on every machine so that limits are too.
@@ -34,11 +60,11 @@ pub(crate) fn stored_size(dtype: DType) -> u64 {
 }
 
 /// Storage is built from vectors, so it is always contiguous.
-pub(super) fn slice<T>(values: &ArcArray1<T>) -> &[T] {
+pub(super) fn slice<T>(values: &Array1<T>) -> &[T] {
     values.as_slice().unwrap_or_default()
 }
 
-fn convert<A: Copy, B: Clone>(values: &ArcArray1<A>, f: impl Fn(A) -> B) -> Cow<'static, [B]> {
+fn convert<A: Copy, B: Clone>(values: &Array1<A>, f: impl Fn(A) -> B) -> Cow<'static, [B]> {
     slice(values).iter().map(|&value| f(value)).collect()
 }
 
@@ -68,14 +94,15 @@ impl Elements {
         match dtype {
             DType::F64 => Self::F64(values.into()),
             _ if dtype.is_float() => {
-                Self::from_f32(dtype, values.iter().map(|&v| v as f32).collect())
+                let values = buffers::Scratch(values);
+ Self::from_f32(dtype, buffers::collect(values.iter().map(|&v| v as f32)))
             }
             _ => Self::from_i64(dtype, values.iter().map(|&v| truncate(v, dtype)).collect()),
         }
     }
 
     /// `dtype` is one of the floats stored as `f32`.
-    fn from_f32(dtype: DType, mut values: Vec<f32>) -> Elements {
+    pub fn from_f32(dtype: DType, mut values: Vec<f32>) -> Elements {
         match dtype {
             DType::F16 => values.iter_mut().for_each(|v| *v = f16::from_f32(*v).to_f32()),
             DType::BF16 => values.iter_mut().for_each(|v| *v = v.to_bfloat16()),
@@ -103,6 +130,7 @@ impl Elements {
     pub fn f32s(&self, dtype: DType) -> Result<Cow<'_, [f32]>> {
         match self {
             Self::F32(values) => Ok(slice(values).into()),
+            Self::Octets(values) => Ok(buffers::collect(slice(values).iter().map(|&v| v.into())).into()),
             Self::Strings(_) => Err(Error::StringCast { to: DType::F32 }),
             _ => Ok(self.f64s(dtype)?.iter().map(|&v| v as f32).collect()),
         }
@@ -131,7 +159,7 @@ impl Elements {
 }
 
 /// The two types that float kernels compute in.
-pub(crate) trait Real: Float + LinalgScalar + std::ops::AddAssign {
+pub(crate) trait Real: Float + LinalgScalar + std::ops::AddAssign + Default {
     fn of(value: f64) -> Self;
     fn widen(self) -> f64;
     fn read(array: &Array) -> Result<Cow<'_, [Self]>>;
@@ -139,6 +167,8 @@ pub(crate) trait Real: Float + LinalgScalar + std::ops::AddAssign {
     fn array(dtype: DType, shape: &[usize], values: Vec<Self>) -> Array;
     /// Rounds as the device's matrix unit does, which takes no `f64`.
     fn to_bfloat16(self) -> Self;
+    fn exponential(self) -> Self;
+    fn hyperbolic_tangent(self) -> Self;
 }
 
 impl Real for f32 {
@@ -154,8 +184,17 @@ impl Real for f32 {
     fn array(dtype: DType, shape: &[usize], values: Vec<f32>) -> Array {
         Array::new(dtype, shape, Elements::from_f32(dtype, values))
     }
+    #[inline(always)]
     fn to_bfloat16(self) -> f32 {
-        bf16::from_f32(self).to_f32()
+        math::to_bfloat16(self)
+    }
+    #[inline(always)]
+    fn exponential(self) -> f32 {
+        math::exp(self)
+    }
+    #[inline(always)]
+    fn hyperbolic_tangent(self) -> f32 {
+        math::tanh(self)
     }
 }
 
@@ -174,6 +213,12 @@ impl Real for f64 {
     }
     fn to_bfloat16(self) -> f64 {
         self
+    }
+    fn exponential(self) -> f64 {
+        self.exp()
+    }
+    fn hyperbolic_tangent(self) -> f64 {
+        self.tanh()
     }
 }
 

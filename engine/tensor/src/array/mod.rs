@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 pub use elements::Bytes;
+use elements::Storage;
 pub(crate) use elements::{Elements, Real, on_floats, stored_size};
 
 use crate::budget::{Allocation, check_single_allocation};
@@ -19,8 +20,7 @@ use crate::{DType, Error, Result, Shape, Spec};
 pub struct Array {
     dtype: DType,
     shape: Rc<[usize]>,
-    elements: Elements,
-    _allocation: Rc<Allocation>,
+    storage: Rc<Storage>,
 }
 
 pub(crate) fn element_count(shape: &[usize]) -> u64 {
@@ -30,8 +30,26 @@ pub(crate) fn element_count(shape: &[usize]) -> u64 {
 impl Array {
     /// `elements` holds one value for each position, or one for all.
     pub(crate) fn new(dtype: DType, shape: &[usize], elements: Elements) -> Array {
-        let allocation = Rc::new(Allocation::new(elements.len() as u64 * stored_size(dtype)));
-        Array { dtype, shape: shape.into(), elements, _allocation: allocation }
+        let allocation = Allocation::new(elements.len() as u64 * stored_size(dtype));
+        let storage = Rc::new(Storage { elements, _allocation: allocation });
+        Array { dtype, shape: shape.into(), storage }
+    }
+
+    pub(crate) fn elements(&self) -> &Elements {
+        &self.storage.elements
+    }
+
+    /// Whether it is a clone of `other`, perhaps under another shape.
+    pub(crate) fn shares_storage(&self, other: &Array) -> bool {
+        Rc::ptr_eq(&self.storage, &other.storage)
+    }
+
+    /// Moves out its `f32` values, if no other array shares them. It must then only be dropped.
+    pub(crate) fn take_f32s(&mut self) -> Option<Vec<f32>> {
+        match &mut Rc::get_mut(&mut self.storage)?.elements {
+            Elements::F32(values) => Some(elements::take(values)),
+            _ => None,
+        }
     }
 
     fn checked(dtype: DType, shape: &[usize], elements: Elements) -> Result<Array> {
@@ -127,7 +145,7 @@ impl Array {
 
     /// Whether one stored element stands for every position.
     pub fn is_uniform(&self) -> bool {
-        self.elements.len() == 1
+        self.elements().len() == 1
     }
 
     /// The same elements under a shape with the same count, or any shape if uniform.
@@ -155,9 +173,18 @@ impl Array {
         if to == DType::String {
             return Err(Error::unsupported("Cast", to));
         }
-        let stored = self.with_shape(&[self.elements.len()]);
+        let stored = self.with_shape(&[self.elements().len()]);
         let elements = match self.dtype {
             DType::String => return Err(Error::StringCast { to }),
+            DType::Bool | DType::U8 | DType::F16 | DType::BF16 | DType::F32
+                if matches!(to, DType::F32 | DType::BF16) =>
+            {
+                let values = match stored.f32s()? {
+                    Cow::Borrowed(values) => crate::buffers::collect(values.iter().copied()),
+                    Cow::Owned(values) => values,
+                };
+                Elements::from_f32(to, values)
+            }
             from if from.is_float() || to.is_float() => {
                 Elements::from_f64(to, stored.to_f64_vec()?)
             }
@@ -180,20 +207,20 @@ impl Array {
 
     /// The elements as `f32`, borrowed where they are stored so.
     pub fn f32s(&self) -> Result<Cow<'_, [f32]>> {
-        self.expand(self.elements.f32s(self.dtype)?)
+        self.expand(self.elements().f32s(self.dtype)?)
     }
 
     pub fn f64s(&self) -> Result<Cow<'_, [f64]>> {
-        self.expand(self.elements.f64s(self.dtype)?)
+        self.expand(self.elements().f64s(self.dtype)?)
     }
 
     /// Floats are truncated, and `U64` gives its bits.
     pub fn i64s(&self) -> Result<Cow<'_, [i64]>> {
-        self.expand(self.elements.i64s()?)
+        self.expand(self.elements().i64s()?)
     }
 
     pub fn strings(&self) -> Result<Cow<'_, [Bytes]>> {
-        match &self.elements {
+        match self.elements() {
             Elements::Strings(values) => self.expand(Cow::Borrowed(elements::slice(values))),
             _ => Err(Error::unsupported("Cast", DType::String)),
         }
@@ -209,7 +236,7 @@ impl Array {
 
     /// Whether each element is non-zero.
     pub fn to_bool_vec(&self) -> Result<Vec<bool>> {
-        Ok(match &self.elements {
+        Ok(match self.elements() {
             Elements::Octets(values) => {
                 self.expand(elements::slice(values).into())?.iter().map(|&v| v != 0).collect()
             }

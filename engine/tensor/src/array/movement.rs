@@ -4,7 +4,7 @@ use super::elements::slice;
 use super::walk::{Walk, around, broadcast_strides, strides};
 use super::{Array, Elements, element_count, stored_size};
 use crate::budget::check_single_allocation;
-use crate::{Error, Result, Shape};
+use crate::{Error, Result, Shape, buffers};
 
 /// Evaluates `$body` with the stored values of each of `$arrays`, which share `$first`'s dtype.
 macro_rules! rearrange {
@@ -12,9 +12,9 @@ macro_rules! rearrange {
         rearrange!($first, $arrays, $sources, $body, Octets Integers F32 F64 Strings)
     };
     ($first:expr, $arrays:expr, $sources:ident, $body:expr, $($storage:ident)*) => {
-        match &$first.elements {
+        match $first.elements() {
             $(Elements::$storage(_) => {
-                let $sources: Vec<&[_]> = $arrays.iter().map(|array| match &array.elements {
+                let $sources: Vec<&[_]> = $arrays.iter().map(|array| match array.elements() {
                     Elements::$storage(values) => slice(values),
                     _ => &[],
                 }).collect();
@@ -32,8 +32,8 @@ fn append<T: Clone>(out: &mut Vec<T>, source: &[T], start: usize, len: usize) {
     }
 }
 
-fn copy_view<T: Clone>(source: &[T], walk: &Walk, offset: usize, count: usize) -> Vec<T> {
-    let mut out = Vec::with_capacity(count);
+fn copy_view<T: Clone + 'static>(source: &[T], walk: &Walk, offset: usize, count: usize) -> Vec<T> {
+    let mut out = buffers::empty(count);
     walk.each_run(offset, &mut |start, _| match walk.steps[0] {
         1 => append(&mut out, source, start, walk.run),
         step => out.extend(
@@ -46,20 +46,20 @@ fn copy_view<T: Clone>(source: &[T], walk: &Walk, offset: usize, count: usize) -
 /// A stretch of one source array: which array, where it starts and how long it is.
 type Run = (usize, usize, usize);
 
-fn copy_runs<T: Clone>(
+fn copy_runs<T: Clone + 'static>(
     sources: &[&[T]],
     runs: &mut dyn Iterator<Item = Run>,
     count: usize,
 ) -> Vec<T> {
-    let mut out = Vec::with_capacity(count);
+    let mut out = buffers::empty(count);
     for (source, start, len) in runs {
         append(&mut out, sources[source], start, len);
     }
     out
 }
 
-fn overwrite<T: Clone>(sources: &[&[T]], positions: &[usize], count: usize) -> Vec<T> {
-    let mut out = Vec::with_capacity(count);
+fn overwrite<T: Clone + 'static>(sources: &[&[T]], positions: &[usize], count: usize) -> Vec<T> {
+    let mut out = buffers::empty(count);
     append(&mut out, sources[0], 0, count);
     for (&position, value) in positions.iter().zip(sources[1].iter().cycle()) {
         out[position] = value.clone();

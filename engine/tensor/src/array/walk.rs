@@ -1,6 +1,8 @@
 //! Row-major traversal of two strided layouts at once, in runs as long as the layouts allow.
 //! Broadcasting, reduction, slicing and transposition all get their fast paths from here.
 
+use crate::buffers;
+
 /// Row-major strides. They wrap only for lazy or empty arrays, whose strides are never followed.
 pub(crate) fn strides(shape: &[usize]) -> Vec<isize> {
     let mut strides = vec![1isize; shape.len()];
@@ -72,7 +74,7 @@ impl Walk {
 }
 
 /// Applies `f` to two row-major operands broadcast to `shape`.
-pub(crate) fn zip<T, U>(
+pub(crate) fn zip<T, U: 'static>(
     a: (&[T], &[usize]),
     b: (&[T], &[usize]),
     shape: &[usize],
@@ -80,7 +82,7 @@ pub(crate) fn zip<T, U>(
 ) -> Vec<U> {
     let walk = Walk::new(shape, &broadcast_strides(a.1, shape), &broadcast_strides(b.1, shape));
     let (a, b, run) = (a.0, b.0, walk.run);
-    let mut out = Vec::with_capacity(super::element_count(shape) as usize);
+    let mut out = buffers::empty(super::element_count(shape) as usize);
     walk.each_run(0, &mut |i, j| match walk.steps {
         [0, 0] => out.extend((0..run).map(|_| f(&a[i], &b[j]))),
         [0, _] => {
@@ -97,7 +99,7 @@ pub(crate) fn zip<T, U>(
 }
 
 /// Folds `values` into the shape `kept`, which broadcasts to `shape`.
-pub(crate) fn fold<T: Copy, A: Copy>(
+pub(crate) fn fold<T: Copy, A: Copy + 'static>(
     values: &[T],
     shape: &[usize],
     kept: &[usize],
@@ -105,7 +107,7 @@ pub(crate) fn fold<T: Copy, A: Copy>(
     f: impl Fn(A, T) -> A,
 ) -> Vec<A> {
     let walk = Walk::new(shape, &strides(shape), &broadcast_strides(kept, shape));
-    let mut out = vec![start; super::element_count(kept) as usize];
+    let mut out = buffers::filled(start, super::element_count(kept) as usize);
     walk.each_run(0, &mut |i, j| {
         let run = &values[i..i + walk.run];
         if walk.steps[1] == 0 {

@@ -43,7 +43,7 @@ fn wrapping_power(base: i64, exponent: i64) -> i64 {
 
 impl Binary {
     /// The function on floats. Maximum and minimum keep NaN.
-    pub(super) fn float_function<T: Real>(self) -> fn(&T, &T) -> T {
+    pub(crate) fn float_function<T: Real>(self) -> fn(&T, &T) -> T {
         match self {
             Self::Add => |&a, &b| a + b,
             Self::Sub => |&a, &b| a - b,
@@ -88,7 +88,7 @@ impl Binary {
         let (x, y) = ((&*left, a.shape()), (&*right, b.shape()));
         // The ops that training leans on are spelled out for `f32`, so that they vectorise.
         let values = match self {
-            _ if size_of::<T>() == 8 => walk::zip(x, y, shape, self.float_function()),
+            _ if size_of::<T>() == 8 || !crate::CAN_RUN => walk::zip(x, y, shape, self.float_function()),
             Self::Add => walk::zip(x, y, shape, |&a, &b| a + b),
             Self::Sub => walk::zip(x, y, shape, |&a, &b| a - b),
             Self::Mul => walk::zip(x, y, shape, |&a, &b| a * b),

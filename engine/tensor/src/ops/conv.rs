@@ -1,11 +1,15 @@
 //! Two-dimensional convolution, as a matrix product of image patches and the filter.
 
-use super::matmul::{Matrix, add_product, multiplicand};
+use super::matmul::{charge_products, rounds};
 use super::prelude::*;
 use super::window::{Padding, Window, accumulate};
+use crate::buffers::{self, Scratch};
+use crate::kernels::product::{Matrix, Multiplier, Target};
 
 /// Patches are gathered for this many output pixels at a time, so that they stay in cache.
-const PIXELS_PER_BLOCK: usize = 512;
+const PIXELS_PER_BLOCK: usize = 128;
+
+const PATCH_ELEMENTS_PER_FUEL: u64 = 4;
 
 /// Which of a convolution's three tensors is computed from the other two.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,57 +37,53 @@ impl Conv2D {
             image_shape[0] * placement.output_pixels(),
         );
         // The input in the result's own place only lends its shape.
-        let operand = |index: usize, used: bool| {
-            Ok(if used {
-                multiplicand(call, T::read(&call.inputs[index])?)
-            } else {
-                Vec::new().into()
-            })
+        let operand = |index: usize, unused: Pass| {
+            if pass == unused { Ok(Vec::new().into()) } else { T::read(&call.inputs[index]) }
         };
-        let (images, filter) =
-            (operand(0, pass != Pass::ImageGradient)?, operand(1, pass != Pass::FilterGradient)?);
-        let (incoming, filter) =
-            (operand(2, pass != Pass::Output)?, Matrix::new(&filter, patch_len, filters));
-
-        let mut out = vec![T::zero(); call.count()];
+        let (images, filter) = (operand(0, Pass::ImageGradient)?, operand(1, Pass::FilterGradient)?);
+        let incoming = operand(2, Pass::Output)?;
         let block_len = PIXELS_PER_BLOCK.min(pixels) as u64 * patch_len as u64;
-        let mut patches =
-            vec![T::zero(); call.rt.budget().reserve(block_len, size_of::<T>() as u64)?];
+        let mut patches = Scratch::new(call.rt.budget().reserve(block_len, size_of::<T>() as u64)?);
+        charge_products(call, [pixels, patch_len, filters])?;
+        call.rt.budget().spend(pixels as u64 * patch_len as u64 / PATCH_ELEMENTS_PER_FUEL)?;
+
+        let filter = Matrix::new(&filter, patch_len, filters);
+        let filter = match pass {
+            Pass::Output => Some(filter),
+            Pass::ImageGradient => Some(filter.transposed()),
+            Pass::FilterGradient => None,
+        };
+        let filter = filter.map(|filter| Multiplier::new(filter, pixels, rounds(call)));
+        let mut out = buffers::filled(T::zero(), call.count());
         for first in (0..pixels).step_by(PIXELS_PER_BLOCK) {
             let rows = PIXELS_PER_BLOCK.min(pixels - first);
-            call.rt.budget().spend(block_len)?;
-            patches.fill(T::zero());
-            if pass == Pass::ImageGradient {
-                add_product(
-                    call,
-                    Matrix::new(&incoming[first * filters..], rows, filters),
-                    filter.transposed(),
-                    &mut patches,
-                )?;
+            let incoming = || Matrix::new(&incoming[first * filters..], rows, filters);
+            match &filter {
+                Some(filter) if pass == Pass::ImageGradient => {
+                    filter.multiply(incoming(), Target::replace(&mut patches, patch_len))
+                }
+                _ => patches.fill(T::zero()),
             }
             for (pixel, patch) in (first..first + rows).zip(patches.chunks_mut(patch_len)) {
                 let image_start = pixel / placement.output_pixels() * placement.image_pixels();
-                placement.each_tap(pixel % placement.output_pixels(), |tap, source| {
-                    let (patch, at) = (
-                        &mut patch[tap * channels..][..channels],
-                        (image_start + source) * channels,
-                    );
+                placement.each_span(pixel % placement.output_pixels(), |tap, source, taps| {
+                    let patch = &mut patch[tap * channels..][..taps * channels];
+                    let at = (image_start + source) * channels;
                     match pass {
                         Pass::ImageGradient => accumulate(&mut out[at..], patch),
-                        _ => patch.copy_from_slice(&images[at..at + channels]),
+                        // A copy would call out of wasm, which takes longer than so short a run.
+                        _ => accumulate(patch, &images[at..]),
                     }
                 });
             }
             let patches = Matrix::new(&patches, rows, patch_len);
-            match pass {
-                Pass::Output => add_product(call, patches, filter, &mut out[first * filters..])?,
-                Pass::FilterGradient => add_product(
-                    call,
-                    patches.transposed(),
-                    Matrix::new(&incoming[first * filters..], rows, filters),
-                    &mut out,
-                )?,
-                Pass::ImageGradient => {}
+            match &filter {
+                Some(_) if pass == Pass::ImageGradient => {}
+                Some(filter) => {
+                    filter.multiply(patches, Target::replace(&mut out[first * filters..], filters))
+                }
+                None => Multiplier::new(incoming(), patch_len, rounds(call))
+                    .multiply(patches.transposed(), Target::add(&mut out, filters)),
             }
         }
         Ok(T::array(call.dtype(), call.shape(), out))

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::compare::ordered_integers;
 use super::prelude::*;
+use crate::buffers;
 
 /// Replaces each lane along `axis` by what `transform` makes of it in place.
 fn each_lane<T: Copy>(
@@ -47,26 +48,24 @@ struct Softmax {
 
 impl Softmax {
     fn on_floats<T: Real>(&self, call: &Call) -> Result<Array> {
-        let mut values = T::read(&call.inputs[0])?.into_owned();
-        each_lane(
-            &mut values,
-            call.shape(),
-            call.axis(self.axis, call.shape().len())?,
-            &mut |lane| {
-                let greatest = lane.iter().copied().fold(T::neg_infinity(), T::max);
-                let mut total = 0.0;
-                for value in lane.iter_mut() {
-                    let shifted = *value - greatest;
-                    let weight = shifted.exp();
-                    total += weight.widen();
-                    *value = if self.log { shifted } else { weight };
-                }
-                let (total, log_total) = (T::of(total), T::of(total.ln()));
-                lane.iter_mut().for_each(|value| {
-                    *value = if self.log { *value - log_total } else { *value / total }
-                });
-            },
-        );
+        let axis = call.axis(self.axis, call.shape().len())?;
+        let mut values = buffers::collect(T::read(&call.inputs[0])?.iter().copied());
+        let mut weights = buffers::Scratch::<T>::new(walk::around(call.shape(), axis).1.min(values.len()));
+        each_lane(&mut values, call.shape(), axis, &mut |lane| {
+            let greater = |best, &value| if value > best { value } else { best };
+            let greatest = lane.iter().fold(T::neg_infinity(), greater);
+            for (weight, value) in weights.iter_mut().zip(lane.iter_mut()) {
+                *value = *value - greatest;
+                *weight = value.exponential();
+            }
+            let total: f64 = weights.iter().map(|weight| weight.widen()).sum();
+            if self.log {
+                let log_total = T::of(total.ln());
+                lane.iter_mut().for_each(|value| *value = *value - log_total);
+            } else {
+                lane.iter_mut().zip(&*weights).for_each(|(value, &weight)| *value = weight / T::of(total));
+            }
+        });
         Ok(T::array(call.dtype(), call.shape(), values))
     }
 }
@@ -129,7 +128,7 @@ impl Cumsum {
         Ok(values)
     }
 
-    fn on_floats<T: Real + Default>(&self, call: &Call) -> Result<Array> {
+    fn on_floats<T: Real>(&self, call: &Call) -> Result<Array> {
         Ok(T::array(
             call.dtype(),
             call.shape(),
@@ -192,6 +191,17 @@ struct Rank {
     dtype: DType,
 }
 
+impl Rank {
+    /// The position of the extreme of each row, as an accuracy needs at every step.
+    fn extreme_of_rows(&self, values: &[f32], size: usize) -> Vec<i64> {
+        let sign = if self.descending { 1.0 } else { -1.0 };
+        buffers::collect(values.chunks(size).map(|row| {
+            let beats = |a: f32, b: f32| sign * a > sign * b || a.is_nan() && !b.is_nan();
+            (1..size).fold(0, |best, at| if beats(row[at], row[best]) { at } else { best }) as i64
+        }))
+    }
+}
+
 impl Op for Rank {
     fn name(&self) -> &str {
         match (self.first_only, self.descending) {
@@ -228,6 +238,10 @@ impl Op for Rank {
         let x = &call.inputs[0];
         let axis = call.axis(self.axis, x.rank())?;
         let (_, size, inner) = walk::around(x.shape(), axis);
+        if crate::CAN_RUN && self.first_only && inner == 1 && x.dtype() == DType::F32 {
+            let found = self.extreme_of_rows(&x.f32s()?, size);
+            return Ok(vec![Array::from_i64(self.dtype, call.shape(), found)?]);
+        }
         let ascending = comparator(x, self.descending || !self.first_only)?;
         let order = |a: &usize, b: &usize| {
             if self.descending { ascending(*b, *a) } else { ascending(*a, *b) }

@@ -1,10 +1,11 @@
-//! A whole LSTM layer as one op, with a fused backward pass. Inside, everything is time-major and
-//! in the order of processing.
+//! A whole LSTM layer as one op, with a fused backward pass.
 
-use super::matmul::{Matrix, add_product, multiplicand};
+use std::borrow::Cow;
+
+use super::matmul::{charge_products, rounds};
 use super::prelude::*;
-use super::unary::{relu, sigmoid};
-use super::window::accumulate;
+use crate::buffers::{self, Scratch};
+use crate::kernels::lstm::{KEPT_PER_UNIT, Layer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activation {
@@ -16,38 +17,6 @@ pub enum Activation {
     /// Keras 3's `hard_sigmoid`: `x / 6 + 0.5`, clipped.
     HardSigmoidSixth,
     Linear,
-}
-
-impl Activation {
-    fn hard_slope<T: Real>(self) -> T {
-        T::of(if self == Self::HardSigmoid { 0.2 } else { 1.0 / 6.0 })
-    }
-
-    fn apply<T: Real>(self, x: T) -> T {
-        match self {
-            Self::Tanh => x.tanh(),
-            Self::Sigmoid => sigmoid(x),
-            Self::Relu => relu(x),
-            Self::HardSigmoid | Self::HardSigmoidSixth => {
-                num_traits::clamp(x * self.hard_slope() + T::of(0.5), T::zero(), T::one())
-            }
-            Self::Linear => x,
-        }
-    }
-
-    /// The derivative where the output is `y`.
-    fn slope<T: Real>(self, y: T) -> T {
-        match self {
-            Self::Tanh => T::one() - y * y,
-            Self::Sigmoid => y * (T::one() - y),
-            Self::HardSigmoid | Self::HardSigmoidSixth if y > T::zero() && y < T::one() => {
-                self.hard_slope()
-            }
-            Self::Relu if y > T::zero() => T::one(),
-            Self::Linear => T::one(),
-            _ => T::zero(),
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,30 +37,48 @@ impl Default for LstmOptions {
     }
 }
 
-/// What each step keeps for the backward pass, per unit: the activated gates i, f, c and o, the
-/// cell state before the step, and the activated cell state after it.
-const KEPT_PER_UNIT: usize = 6;
-
-/// Batch, time steps, features and units.
-fn sizes(call: &Call) -> [usize; 4] {
-    let x = call.inputs[0].shape();
-    [x[0], x[1], x[2], call.inputs[2].shape()[0]]
+/// An input's values. A lazy state or gradient is written out into memory that is used again.
+enum Operand<'a, T: Real> {
+    Stored(Cow<'a, [T]>),
+    Filled(Scratch<T>),
 }
 
-/// Swaps the first two axes of a `[first, second, width]` array, and may reverse the old or the new first.
-fn swap_axes<T: Copy>(
-    values: &[T],
-    [first, second, width]: [usize; 3],
-    reverse: [bool; 2],
-) -> Vec<T> {
-    let mut out = Vec::with_capacity(values.len());
-    let position = |at: usize, len: usize, reversed: bool| if reversed { len - 1 - at } else { at };
-    for row in 0..values.len() / width.max(1) {
-        let source = position(row % first, first, reverse[0]) * second
-            + position(row / first, second, reverse[1]);
-        out.extend_from_slice(&values[source * width..][..width]);
+impl<T: Real> std::ops::Deref for Operand<'_, T> {
+    type Target = [T];
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Stored(values) => values,
+            Self::Filled(values) => values,
+        }
     }
-    out
+}
+
+fn operand<T: Real>(array: &Array) -> Result<Operand<'_, T>> {
+    Ok(match array.element(0).filter(|_| array.is_uniform()) {
+        Some(fill) => {
+            let count = array.element_count() as usize;
+            Operand::Filled(Scratch(buffers::filled(T::read(&fill)?[0], count)))
+        }
+        None => Operand::Stored(T::read(array)?),
+    })
+}
+
+/// The layer that the inputs describe, if it has any work to do. Charges for `passes` over it.
+fn layer<'a, T: Real>(
+    call: &Call,
+    options: LstmOptions,
+    inputs: &'a [Operand<T>],
+    passes: usize,
+) -> Result<Option<Layer<'a, T>>> {
+    let (x, units) = (call.inputs[0].shape(), call.inputs[2].shape()[0]);
+    let (batch, steps, features) = (x[0], x[1], x[2]);
+    if [batch, steps, units].contains(&0) {
+        return Ok(None);
+    }
+    charge_products(call, [batch * steps, features + units, 4 * units * passes])?;
+    let [x, kernel, recurrent, first_h] = [0, 1, 2, 4].map(|index| &*inputs[index]);
+    let rounds = rounds(call);
+    Ok(Some(Layer { options, rounds, batch, steps, features, units, x, kernel, recurrent, first_h }))
 }
 
 /// Its inputs are x, the kernel, the recurrent kernel, the bias, h and c. Its outputs are the
@@ -100,49 +87,11 @@ struct Lstm(LstmOptions);
 
 impl Lstm {
     fn on_floats<T: Real>(&self, call: &Call) -> Result<Vec<Array>> {
-        let LstmOptions { activation, recurrent_activation, go_backwards } = self.0;
-        let ([batch, steps, features, units], read) =
-            (sizes(call), |index: usize| T::read(&call.inputs[index]));
-        let x = multiplicand(
-            call,
-            swap_axes(&read(0)?, [batch, steps, features], [false, go_backwards]).into(),
-        );
-        let (kernel, recurrent) = (multiplicand(call, read(1)?), multiplicand(call, read(2)?));
-        let (mut h, mut c) = (read(4)?.into_owned(), read(5)?.into_owned());
-        let rows = if h.is_empty() { 0 } else { steps * batch };
-        let mut gates = read(3)?.repeat(rows);
-        add_product(
-            call,
-            Matrix::new(&x, rows, features),
-            Matrix::new(&kernel, features, 4 * units),
-            &mut gates,
-        )?;
-
-        let mut sequence = Vec::with_capacity(rows * units);
-        let mut kept = Vec::with_capacity(rows * units * KEPT_PER_UNIT);
-        for gates in gates.chunks_mut(4 * h.len().max(1)) {
-            add_product(
-                call,
-                Matrix::new(&multiplicand(call, h.as_slice().into()), batch, units),
-                Matrix::new(&recurrent, units, 4 * units),
-                gates,
-            )?;
-            for ((gates, h), c) in
-                gates.chunks(4 * units).zip(h.chunks_mut(units)).zip(c.chunks_mut(units))
-            {
-                for unit in 0..units {
-                    let [input, forget, output] = [0, 1, 3]
-                        .map(|gate| recurrent_activation.apply(gates[gate * units + unit]));
-                    let (candidate, before) = (activation.apply(gates[2 * units + unit]), c[unit]);
-                    c[unit] = forget * before + input * candidate;
-                    let squashed = activation.apply(c[unit]);
-                    h[unit] = output * squashed;
-                    kept.extend([input, forget, candidate, output, before, squashed]);
-                }
-            }
-            sequence.extend_from_slice(&h);
-        }
-        let outputs = [swap_axes(&sequence, [steps, batch, units], [false; 2]), h, c, kept];
+        let inputs = call.inputs.iter().map(operand::<T>).collect::<Result<Vec<_>>>()?;
+        let outputs = match layer(call, self.0, &inputs, 1)? {
+            Some(layer) => layer.forward(&inputs[3], &inputs[5]),
+            None => [Vec::new(), inputs[4].to_vec(), inputs[5].to_vec(), Vec::new()],
+        };
         Ok(arrays(call, outputs.into()))
     }
 }
@@ -181,7 +130,7 @@ impl Op for Lstm {
             vec![batch, steps, units],
             vec![batch, units],
             vec![batch, units],
-            vec![steps, batch, units, KEPT_PER_UNIT.into()],
+            vec![steps, batch, KEPT_PER_UNIT.into(), units],
         ];
         Ok(shapes.map(|dims| Spec::new(dtype, dims)).into())
     }
@@ -210,74 +159,13 @@ struct LstmGradient(LstmOptions);
 
 impl LstmGradient {
     fn on_floats<T: Real>(&self, call: &Call) -> Result<Vec<Array>> {
-        let LstmOptions { activation, recurrent_activation: gate, go_backwards } = self.0;
-        let ([batch, steps, features, units], read) =
-            (sizes(call), |index: usize| T::read(&call.inputs[index]));
-        let time_major = |index, width, reversed| {
-            read(index).map(|values| swap_axes(&values, [batch, steps, width], [false, reversed]))
+        let inputs = call.inputs.iter().map(operand::<T>).collect::<Result<Vec<_>>>()?;
+        let Some(layer) = layer(call, self.0, &inputs, 2)? else {
+            let zeros = call.shapes[..4].iter().map(|shape| Array::zeros(call.dtype(), shape));
+            return Ok(zeros.chain(call.inputs[9..].iter().cloned()).collect());
         };
-        let (kernel, recurrent, kept) =
-            (multiplicand(call, read(1)?), multiplicand(call, read(2)?), read(7)?);
-        let (sequence_slopes, mut h_slopes, mut c_slopes) =
-            (time_major(8, units, false)?, read(9)?.into_owned(), read(10)?.into_owned());
-        let (rows, width) = (if h_slopes.is_empty() { 0 } else { steps * batch }, 4 * units);
-
-        let mut gate_slopes = vec![T::zero(); rows * width];
-        for (step, slopes) in gate_slopes.chunks_mut((batch * width).max(1)).enumerate().rev() {
-            let start = step * batch * units;
-            let (kept, _) = kept[start * KEPT_PER_UNIT..].as_chunks::<KEPT_PER_UNIT>();
-            for (row, slopes) in slopes.chunks_mut(width).enumerate() {
-                for (unit, at) in (row * units..(row + 1) * units).enumerate() {
-                    let [input, forget, candidate, output, before, squashed] = kept[at];
-                    let h_slope = std::mem::replace(&mut h_slopes[at], T::zero())
-                        + sequence_slopes[start + at];
-                    let c_slope = c_slopes[at] + h_slope * output * activation.slope(squashed);
-                    slopes[unit] = c_slope * candidate * gate.slope(input);
-                    slopes[units + unit] = c_slope * before * gate.slope(forget);
-                    slopes[2 * units + unit] = c_slope * input * activation.slope(candidate);
-                    slopes[3 * units + unit] = h_slope * squashed * gate.slope(output);
-                    c_slopes[at] = c_slope * forget;
-                }
-            }
-            add_product(
-                call,
-                Matrix::new(&multiplicand(call, (&*slopes).into()), batch, width),
-                Matrix::new(&recurrent, units, width).transposed(),
-                &mut h_slopes,
-            )?;
-        }
-
-        let [mut x_slopes, mut kernel_slopes, mut recurrent_slopes, mut bias_slopes] =
-            [0, 1, 2, 3].map(|index| vec![T::zero(); call.inputs[index].element_count() as usize]);
-        gate_slopes.chunks(width.max(1)).for_each(|row| accumulate(&mut bias_slopes, row));
-        let gate_slopes = multiplicand(call, gate_slopes.into());
-        let gate_slopes = Matrix::new(&gate_slopes, rows, width);
-        let x = multiplicand(call, time_major(0, features, go_backwards)?.into());
-        let earlier_h =
-            multiplicand(call, [&*read(4)?, &time_major(6, units, false)?].concat().into());
-        add_product(
-            call,
-            gate_slopes,
-            Matrix::new(&kernel, features, width).transposed(),
-            &mut x_slopes,
-        )?;
-        add_product(
-            call,
-            Matrix::new(&x, rows, features).transposed(),
-            gate_slopes,
-            &mut kernel_slopes,
-        )?;
-        add_product(
-            call,
-            Matrix::new(&earlier_h, rows, units).transposed(),
-            gate_slopes,
-            &mut recurrent_slopes,
-        )?;
-        let x_slopes = swap_axes(&x_slopes, [steps, batch, features], [go_backwards, false]);
-        Ok(arrays(
-            call,
-            vec![x_slopes, kernel_slopes, recurrent_slopes, bias_slopes, h_slopes, c_slopes],
-        ))
+        let slopes = layer.backward(&inputs[6], &inputs[7], [8, 9, 10].map(|index| &*inputs[index]));
+        Ok(arrays(call, slopes.into()))
     }
 }
 

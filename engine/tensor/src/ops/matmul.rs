@@ -1,69 +1,20 @@
-//! Matrix products, and the multiplier that convolution and the LSTM share with them.
-
-use std::borrow::Cow;
-
-use ndarray::linalg::general_mat_mul;
-use ndarray::{ArrayView2, ArrayViewMut2};
+//! Matrix products, and the pricing and rounding that convolution and the LSTM share with them.
 
 use super::prelude::*;
+use crate::buffers;
+use crate::kernels::product::{Matrix, Multiplier, Target};
 
 /// One unit of fuel buys this many multiply-adds.
-const PRODUCTS_PER_FUEL: u64 = 16;
+const PRODUCTS_PER_FUEL: u64 = 64;
 
-/// Row-major values, read as `rows` by `columns` after an optional transposition.
-#[derive(Clone, Copy)]
-pub(super) struct Matrix<'a, T> {
-    values: &'a [T],
-    rows: usize,
-    columns: usize,
-    transposed: bool,
+/// Charges for as many multiply-adds as the product of `sizes`.
+pub(super) fn charge_products(call: &Call, sizes: [usize; 3]) -> Result<()> {
+    call.rt.budget().spend(crate::array::element_count(&sizes) / PRODUCTS_PER_FUEL)
 }
 
-impl<'a, T> Matrix<'a, T> {
-    /// The matrix at the start of `values`.
-    pub fn new(values: &'a [T], rows: usize, columns: usize) -> Self {
-        Matrix { values, rows, columns, transposed: false }
-    }
-
-    pub fn transposed(self) -> Self {
-        Matrix { transposed: !self.transposed, ..self }
-    }
-
-    fn transposed_if(self, flip: bool) -> Self {
-        if flip { self.transposed() } else { self }
-    }
-
-    fn view(self) -> Result<ArrayView2<'a, T>> {
-        let view =
-            ArrayView2::from_shape((self.rows, self.columns), self.values).map_err(misshapen)?;
-        Ok(if self.transposed { view.reversed_axes() } else { view })
-    }
-}
-
-fn misshapen(error: ndarray::ShapeError) -> Error {
-    Error::shape("MatMul", error.to_string())
-}
-
-/// Adds `a` times `b` to the matrix at the start of `out`, and charges for the work.
-pub(super) fn add_product<T: Real>(
-    call: &Call,
-    a: Matrix<T>,
-    b: Matrix<T>,
-    out: &mut [T],
-) -> Result<()> {
-    let (a, b) = (a.view()?, b.view()?);
-    call.rt.budget().spend(a.len() as u64 * b.ncols() as u64 / PRODUCTS_PER_FUEL)?;
-    let mut out = ArrayViewMut2::from_shape((a.nrows(), b.ncols()), out).map_err(misshapen)?;
-    general_mat_mul(T::one(), &a, &b, T::one(), &mut out);
-    Ok(())
-}
-
-/// `values` as the multiplier sees them: rounded to bfloat16 under device numerics.
-pub(super) fn multiplicand<'a, T: Real>(call: &Call, mut values: Cow<'a, [T]>) -> Cow<'a, [T]> {
-    if call.rt.device_numerics() && call.dtype() == DType::F32 {
-        values.to_mut().iter_mut().for_each(|value| *value = value.to_bfloat16());
-    }
-    values
+/// Whether the multiplier reads its operands as bfloat16.
+pub(super) fn rounds(call: &Call) -> bool {
+    call.rt.device_numerics() && call.dtype() == DType::F32
 }
 
 struct MatMul {
@@ -78,27 +29,29 @@ fn split_matrix<D: Copy>(shape: &[D]) -> (&[D], D, D) {
     (batch, matrix[0], matrix[1])
 }
 
+fn matrix_at<T: Copy>(values: &[T], index: usize, size: [usize; 2], flip: bool) -> Matrix<'_, T> {
+    let matrix = Matrix::new(&values[index * size[0] * size[1]..], size[0], size[1]);
+    if flip { matrix.transposed() } else { matrix }
+}
+
 impl MatMul {
-    /// Calls `multiply` with each pair of matrices and the place for their product.
-    fn each_pair<T: Copy>(
+    /// Calls `multiply` with each pair of matrices and the place for their product, which it fills.
+    fn each_pair<T: Copy + Default + 'static>(
         &self,
         call: &Call,
         a: &[T],
         b: &[T],
-        zero: T,
         multiply: impl Fn(Matrix<T>, Matrix<T>, &mut [T]) -> Result<()>,
     ) -> Result<Vec<T>> {
         let (a_batch, a_rows, a_columns) = split_matrix(call.inputs[0].shape());
         let (b_batch, b_rows, b_columns) = split_matrix(call.inputs[1].shape());
         let (batch, rows, columns) = split_matrix(call.shape());
-        let mut out = vec![zero; call.count()];
-        if out.is_empty() || a.is_empty() {
-            return Ok(out);
+        if call.count() == 0 || a.is_empty() {
+            return Ok(vec![T::default(); call.count()]);
         }
-        let right = |index: usize| {
-            Matrix::new(&b[index * b_rows * b_columns..], b_rows, b_columns)
-                .transposed_if(self.transpose_b)
-        };
+        let mut out = buffers::stale(call.count());
+        let right =
+            |index: usize| matrix_at(b, index, [b_rows, b_columns], self.transpose_b);
         if b_batch.is_empty() && !self.transpose_a {
             multiply(Matrix::new(a, a.len() / a_columns, a_columns), right(0), &mut out)?;
             return Ok(out);
@@ -111,46 +64,33 @@ impl MatMul {
             |&i, &j| (i, j),
         );
         for ((i, j), out) in pairs.into_iter().zip(out.chunks_mut(rows * columns)) {
-            multiply(
-                Matrix::new(&a[i * a_rows * a_columns..], a_rows, a_columns)
-                    .transposed_if(self.transpose_a),
-                right(j),
-                out,
-            )?;
+            multiply(matrix_at(a, i, [a_rows, a_columns], self.transpose_a), right(j), out)?;
         }
         Ok(out)
     }
 
     fn on_floats<T: Real>(&self, call: &Call) -> Result<Array> {
-        let (a, b) = (
-            multiplicand(call, T::read(&call.inputs[0])?),
-            multiplicand(call, T::read(&call.inputs[1])?),
-        );
-        Ok(T::array(
-            call.dtype(),
-            call.shape(),
-            self.each_pair(call, &a, &b, T::zero(), |a, b, out| add_product(call, a, b, out))?,
-        ))
+        let (a, b) = (T::read(&call.inputs[0])?, T::read(&call.inputs[1])?);
+        let products = self.each_pair(call, &a, &b, |a, b, out| {
+            charge_products(call, [a.rows, a.columns, b.columns])?;
+            Multiplier::new(b, a.rows, rounds(call)).multiply(a, Target::replace(out, b.columns));
+            Ok(())
+        })?;
+        Ok(T::array(call.dtype(), call.shape(), products))
     }
 
     fn on_integers(&self, call: &Call) -> Result<Array> {
-        let products = self.each_pair(
-            call,
-            &call.inputs[0].i64s()?,
-            &call.inputs[1].i64s()?,
-            0,
-            |a, b, out| {
-                let (a, b) = (a.view()?, b.view()?);
-                call.rt.budget().spend(a.len() as u64 * b.ncols() as u64)?;
-                for (index, out) in out.iter_mut().enumerate() {
-                    let (row, column) = (index / b.ncols(), index % b.ncols());
-                    *out = (0..a.ncols()).fold(0i64, |total, k| {
-                        total.wrapping_add(a[[row, k]].wrapping_mul(b[[k, column]]))
-                    });
-                }
-                Ok(())
-            },
-        )?;
+        let (a, b) = (call.inputs[0].i64s()?, call.inputs[1].i64s()?);
+        let products = self.each_pair(call, &a, &b, |a, b, out| {
+            call.rt.budget().spend(out.len() as u64 * a.columns as u64)?;
+            for (index, out) in out.iter_mut().enumerate() {
+                let (row, column) = (index / b.columns, index % b.columns);
+                *out = (0..a.columns).fold(0i64, |total, k| {
+                    total.wrapping_add(a.at(row, k).wrapping_mul(b.at(k, column)))
+                });
+            }
+            Ok(())
+        })?;
         Array::from_i64(call.dtype(), call.shape(), products)
     }
 }

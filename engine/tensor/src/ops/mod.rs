@@ -22,7 +22,7 @@ mod replica;
 mod reshape;
 mod slice;
 mod unary;
-mod window;
+pub(crate) mod window;
 
 pub use binary::Binary;
 pub use compare::Comparison;

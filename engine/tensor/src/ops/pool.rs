@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use super::window::{Padding, Window, accumulate};
+use crate::buffers::{self, Scratch};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Summary {
@@ -46,16 +47,14 @@ impl Pool {
 
     fn forward<T: Real>(&self, call: &Call) -> Result<Array> {
         let (images, channels) = (T::read(&call.inputs[0])?, call.shape()[3]);
-        let mut out = vec![
-            if self.summary == Summary::Max { T::neg_infinity() } else { T::zero() };
-            call.count()
-        ];
+        let start = if self.summary == Summary::Max { T::neg_infinity() } else { T::zero() };
+        let mut out = buffers::filled(start, call.count());
         self.each_window(call, call.shape(), &mut |at, sources| {
             let pixel = &mut out[at..at + channels];
             for values in sources.iter().map(|&source| &images[source..]) {
                 match self.summary {
                     Summary::Max => pixel.iter_mut().zip(values).for_each(|(best, &value)| {
-                        *best = if value > *best || value.is_nan() { value } else { *best }
+                        *best = if (value > *best) | value.is_nan() { value } else { *best }
                     }),
                     Summary::Average => accumulate(pixel, values),
                 }
@@ -70,21 +69,28 @@ impl Pool {
     fn backward<T: Real>(&self, call: &Call) -> Result<Array> {
         let (images, incoming, channels) =
             (T::read(&call.inputs[0])?, T::read(&call.inputs[1])?, call.shape()[3]);
-        let mut out = vec![T::zero(); call.count()];
+        let mut out = buffers::filled(T::zero(), call.count());
+        let (mut best, mut winners) = (Scratch::<T>::new(channels), Scratch::<T>::new(channels));
         self.each_window(call, call.inputs[1].shape(), &mut |at, sources| {
-            for (channel, &slope) in incoming[at..at + channels].iter().enumerate() {
-                let places = sources.iter().map(|source| source + channel);
-                match self.summary {
-                    // The first of equal maxima takes it all, as in TensorFlow.
-                    Summary::Max => places
-                        .reduce(
-                            |best, place| if images[place] > images[best] { place } else { best },
-                        )
-                        .into_iter()
-                        .for_each(|best| out[best] += slope),
-                    Summary::Average => {
-                        places.for_each(|place| out[place] += slope / T::of(sources.len() as f64))
-                    }
+            let (slopes, taps) = (&incoming[at..at + channels], T::of(sources.len() as f64));
+            // Taps are numbered in floats, which vectorise together with the values.
+            let numbered = || sources.iter().zip((0..).map(|tap: u32| T::of(tap.into())));
+            if self.summary == Summary::Average {
+                for &source in sources {
+                    out[source..].iter_mut().zip(slopes).for_each(|(out, &g)| *out += g / taps);
+                }
+                return;
+            }
+            // The first of equal maxima takes it all, as in TensorFlow.
+            for (&source, tap) in numbered() {
+                for ((best, winner), &value) in best.iter_mut().zip(&mut *winners).zip(&images[source..]) {
+                    let wins = tap.is_zero() | (value > *best);
+                    (*best, *winner) = if wins { (value, tap) } else { (*best, *winner) };
+                }
+            }
+            for (&source, tap) in numbered() {
+                for ((out, &winner), &slope) in out[source..].iter_mut().zip(&*winners).zip(slopes) {
+                    *out += if winner == tap { slope } else { T::zero() };
                 }
             }
         })?;

@@ -56,7 +56,7 @@ impl Op for Random {
     }
 
     fn run(&self, call: &Call) -> Result<Vec<Array>> {
-        let values = call.rt.with_rng(|rng| (0..call.count()).map(|_| self.draw(rng)).collect());
+        let values = call.rt.with_rng(|rng| crate::buffers::collect((0..call.count()).map(|_| self.draw(rng))));
         Ok(vec![Array::new(self.1, call.shape(), Elements::from_f64(self.1, values))])
     }
 

@@ -1,6 +1,8 @@
 //! Elementwise functions of one tensor.
 
 use super::prelude::*;
+use crate::kernels::elementwise;
+use crate::kernels::math::{relu, sigmoid};
 
 super::family! {
     /// An elementwise function of one tensor.
@@ -36,21 +38,12 @@ super::family! {
     }
 }
 
-pub(super) fn sigmoid<T: Real>(x: T) -> T {
-    (T::one() + (-x).exp()).recip()
-}
-
-/// Keeps NaN, as TensorFlow does.
-pub(super) fn relu<T: Real>(x: T) -> T {
-    if x <= T::zero() { T::zero() } else { x }
-}
-
 impl Unary {
     fn gives_bool(self) -> bool {
         matches!(self, Self::IsNan | Self::IsInf | Self::IsFinite | Self::LogicalNot)
     }
 
-    fn function<T: Real>(self) -> fn(T) -> T {
+    pub(crate) fn function<T: Real>(self) -> fn(T) -> T {
         fn flag<T: Real>(holds: bool) -> T {
             if holds { T::one() } else { T::zero() }
         }
@@ -63,7 +56,7 @@ impl Unary {
             Self::Round => |x| T::of(x.widen().round_ties_even()),
             Self::Floor => T::floor,
             Self::Ceil => T::ceil,
-            Self::Exp => T::exp,
+            Self::Exp => T::exponential,
             Self::Expm1 => T::exp_m1,
             Self::Log => T::ln,
             Self::Log1p => T::ln_1p,
@@ -74,7 +67,7 @@ impl Unary {
             Self::Cos => T::cos,
             Self::Tan => T::tan,
             Self::Atan => T::atan,
-            Self::Tanh => T::tanh,
+            Self::Tanh => T::hyperbolic_tangent,
             Self::Sigmoid => sigmoid,
             Self::Softplus => |x| relu(x) + (-x.abs()).exp().ln_1p(),
             Self::Erf => |x| T::of(libm::erf(x.widen())),
@@ -86,14 +79,7 @@ impl Unary {
     }
 
     fn on_floats<T: Real>(&self, x: &Array) -> Result<Array> {
-        let values = T::read(x)?;
-        let values = values.iter().copied();
-        let results: Vec<T> = match self {
-            Self::Relu => values.map(relu).collect(),
-            Self::Square => values.map(|x| x * x).collect(),
-            Self::Sqrt => values.map(T::sqrt).collect(),
-            _ => values.map(self.function()).collect(),
-        };
+        let results: Vec<T> = T::read(x)?.iter().copied().map(self.function()).collect();
         if self.gives_bool() {
             return Array::from_bools(
                 x.shape(),
@@ -138,6 +124,10 @@ impl Op for Unary {
         let x = &call.inputs[0];
         Ok(vec![if x.dtype().is_integer() {
             self.on_integers(x)?
+        } else if crate::CAN_RUN && x.dtype() == DType::F32 && !self.gives_bool() {
+            let mut results = crate::buffers::stale(call.count());
+            elementwise::unary(*self, &x.f32s()?, &mut results);
+            f32::array(DType::F32, x.shape(), results)
         } else {
             on_floats!(x.dtype(), self.on_floats(x))?
         }])

@@ -105,9 +105,29 @@ impl Placement {
             }
         }
     }
+
+    /// Like [`each_tap`](Self::each_tap), for as many taps at once as are neighbours in the image.
+    /// Their count comes last.
+    pub fn each_span(&self, output_pixel: usize, mut visit: impl FnMut(usize, usize, usize)) {
+        if self.window.dilations != [1, 1] {
+            return self.each_tap(output_pixel, |tap, source| visit(tap, source, 1));
+        }
+        let position = [output_pixel / self.output[1], output_pixel % self.output[1]];
+        let [(first_row, row, rows), (first_column, column, columns)] = [0, 1].map(|axis| {
+            let start = position[axis] as i64 * self.window.strides[axis] as i64
+                - self.padding_before[axis];
+            let (first, end) =
+                (start.max(0), (start + self.size[axis] as i64).min(self.image[axis] as i64));
+            ((first - start) as usize, first as usize, (end - first).max(0) as usize)
+        });
+        for down in 0..if columns > 0 { rows } else { 0 } {
+            let tap = (first_row + down) * self.size[1] + first_column;
+            visit(tap, (row + down) * self.image[1] + column, columns);
+        }
+    }
 }
 
 /// Adds `values` to the start of `totals`.
-pub(super) fn accumulate<T: Real>(totals: &mut [T], values: &[T]) {
+pub(crate) fn accumulate<T: Real>(totals: &mut [T], values: &[T]) {
     totals.iter_mut().zip(values).for_each(|(total, &value)| *total += value);
 }

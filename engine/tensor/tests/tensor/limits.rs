@@ -37,7 +37,7 @@ fn fuel_stops_large_products_and_endless_loops() {
     rt.budget().set_fuel_limit(200_000);
     let x = counting(&rt, &[200, 200]);
     assert!(rt.add(&x, &rt.scalar_like(1.0, &x)).is_ok());
-    rt.budget().set_fuel_limit(400_000);
+    rt.budget().set_fuel_limit(300_000);
     assert!(matches!(rt.matmul(&x, &x), Err(Error::Limit(message)) if message.contains("fuel")));
     rt.budget().set_fuel_limit(rt.budget().fuel_used() + 10_000);
     let always = trace(&rt, &[], |_| Ok(vec![rt.scalar(DType::Bool, 1.0)]));

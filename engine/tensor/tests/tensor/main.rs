@@ -2,10 +2,14 @@
 
 mod autodiff;
 mod cases;
+mod compiled;
 mod fixtures;
+mod fused;
 mod gradients;
 mod graphs;
 mod inference;
 mod kernels;
 mod limits;
 mod networks;
+mod steady;
+mod training;
