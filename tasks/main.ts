@@ -1,6 +1,7 @@
 // The task runner behind ./dev, for people and CI alike.
 
 import { join } from "node:path";
+import { bench } from "./bench/bench.ts";
 import { build, WASM_CRATES } from "./build.ts";
 import { run, TaskError } from "./commands.ts";
 import { measureNotebooks } from "./notebooks/measure.ts";
@@ -74,6 +75,11 @@ const TASKS: Record<string, Task> = {
       build();
       checkSize();
     },
+  },
+  bench: {
+    summary:
+      "Compare speed with other libraries. Takes contests' names, --rounds=N and --no-build.",
+    perform: bench,
   },
   lint: { summary: "Run the format checks, the linters and the type checker.", perform: lint },
   notebooks: {

@@ -46,7 +46,8 @@ fn with_shelves<T: 'static, R>(
     let lend = |store: &RefCell<Store>| {
         let store = &mut *store.borrow_mut();
         let (a, b, c, d) = &mut store.shelves;
-        let shelves = [a as &mut dyn Any, b, c, d].into_iter().find_map(|any| any.downcast_mut())?;
+        let shelves =
+            [a as &mut dyn Any, b, c, d].into_iter().find_map(|any| any.downcast_mut())?;
         let result = visit(shelves, &mut store.spare_bytes);
         if shelves.len() > MOST_LENGTHS || store.spare_bytes > MOST_SPARE_BYTES {
             *store = Store::default();

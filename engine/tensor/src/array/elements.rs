@@ -95,7 +95,7 @@ impl Elements {
             DType::F64 => Self::F64(values.into()),
             _ if dtype.is_float() => {
                 let values = buffers::Scratch(values);
- Self::from_f32(dtype, buffers::collect(values.iter().map(|&v| v as f32)))
+                Self::from_f32(dtype, buffers::collect(values.iter().map(|&v| v as f32)))
             }
             _ => Self::from_i64(dtype, values.iter().map(|&v| truncate(v, dtype)).collect()),
         }
@@ -130,7 +130,9 @@ impl Elements {
     pub fn f32s(&self, dtype: DType) -> Result<Cow<'_, [f32]>> {
         match self {
             Self::F32(values) => Ok(slice(values).into()),
-            Self::Octets(values) => Ok(buffers::collect(slice(values).iter().map(|&v| v.into())).into()),
+            Self::Octets(values) => {
+                Ok(buffers::collect(slice(values).iter().map(|&v| v.into())).into())
+            }
             Self::Strings(_) => Err(Error::StringCast { to: DType::F32 }),
             _ => Ok(self.f64s(dtype)?.iter().map(|&v| v as f32).collect()),
         }

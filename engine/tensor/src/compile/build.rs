@@ -27,9 +27,15 @@ struct Builder {
 }
 
 /// The first `varying` of the `arguments` differ between replicas. Fails if a value is missing.
-pub(super) fn program(graph: &Graph, arguments: &[Tensor], varying: usize, place: Place) -> Option<Program> {
+pub(super) fn program(
+    graph: &Graph,
+    arguments: &[Tensor],
+    varying: usize,
+    place: Place,
+) -> Option<Program> {
     let (slots, values) = Default::default();
-    let mut builder = Builder { place, table: Vec::new(), slots, values, drafts: Vec::new(), open: None };
+    let mut builder =
+        Builder { place, table: Vec::new(), slots, values, drafts: Vec::new(), open: None };
     let arguments = (arguments.iter().enumerate())
         .filter(|(_, argument)| argument.is_symbolic())
         .map(|(position, argument)| (position, builder.define(argument, position < varying)))
@@ -38,7 +44,8 @@ pub(super) fn program(graph: &Graph, arguments: &[Tensor], varying: usize, place
         builder.add(&graph.0.nodes[step.node])?;
     }
     builder.close();
-    let outputs: Vec<Slot> = graph.outputs().iter().map(|output| builder.slot(output)).collect::<Option<_>>()?;
+    let outputs: Vec<Slot> =
+        graph.outputs().iter().map(|output| builder.slot(output)).collect::<Option<_>>()?;
     let steps = prune::steps(builder.drafts, &outputs);
     Some(Program { place, table: builder.table, arguments, steps, outputs })
 }
@@ -53,7 +60,9 @@ fn is_settled(node: &Node) -> bool {
     is_static
         && match node.kind() {
             Kind::Other => false,
-            Kind::Move { sources } => node.inputs.iter().skip(sources).all(|t| t.known_value().is_some()),
+            Kind::Move { sources } => {
+                node.inputs.iter().skip(sources).all(|t| t.known_value().is_some())
+            }
             _ => true,
         }
 }
@@ -105,9 +114,11 @@ impl Builder {
             return Some(());
         }
         let (kind, is_settled) = (node.kind(), is_settled(node));
-        let only_reshapes = is_settled && matches!(kind, Kind::Reshape | Kind::Broadcast | Kind::SumToShape);
+        let only_reshapes =
+            is_settled && matches!(kind, Kind::Reshape | Kind::Broadcast | Kind::SumToShape);
         let is_identity = only_reshapes && node.inputs[0].shape() == node.outputs[0].shape()
-            || node.op.sums_across_replicas() && matches!(self.place, Place::Alone | Place::Replicas(1));
+            || node.op.sums_across_replicas()
+                && matches!(self.place, Place::Alone | Place::Replicas(1));
         let same_as = match kind {
             _ if is_identity => Some(self.slot(&node.inputs[0])?),
             Kind::Read => Some(self.read(node.variable()?, node.site)),
@@ -172,10 +183,14 @@ impl Builder {
             Some(shapes) if is_settled => Action::Kernel(node.op.clone(), specs, shapes),
             _ => Action::Inferred(node.op.clone(), specs),
         };
-        let varies = !sums && (node.effect() > Effect::Reads || inputs.iter().any(|slot| slot.varies));
+        let varies =
+            !sums && (node.effect() > Effect::Reads || inputs.iter().any(|slot| slot.varies));
         let outputs = node.outputs.iter().map(|output| self.define(output, varies)).collect();
         let step = Step::new(action, inputs, outputs, varies, node.site);
-        self.drafts.push(Draft::Step(Step { device_numerics: node.device_numerics, ..step }, node.effect()));
+        self.drafts.push(Draft::Step(
+            Step { device_numerics: node.device_numerics, ..step },
+            node.effect(),
+        ));
     }
 
     fn is_in_chain(&self, slot: Slot) -> bool {
@@ -188,16 +203,25 @@ impl Builder {
 
     fn fuse(&mut self, node: &Node, inputs: &[Slot]) -> Option<()> {
         let (operation, output) = (operation(node)?, &node.outputs[0]);
-        let shape = static_shape(output).filter(|shape| FUSED_ELEMENTS.contains(&element_count(shape)))?;
+        let shape =
+            static_shape(output).filter(|shape| FUSED_ELEMENTS.contains(&element_count(shape)))?;
         let used = if operation == Operation::Copy { 1 } else { inputs.len() };
         let operands: Vec<(Slot, Spread)> = (inputs.iter().zip(&node.inputs).take(used))
             .map(|(&slot, input)| Some((slot, Spread::new(&static_shape(input)?, &shape)?)))
             .collect::<Option<_>>()?;
         let varies = operands.iter().any(|(slot, _)| slot.varies);
-        let continues = |open: &Links| open.shape == shape && open.varies == varies && open.links.len() < MOST_LINKS;
+        let continues = |open: &Links| {
+            open.shape == shape && open.varies == varies && open.links.len() < MOST_LINKS
+        };
         if !self.open.as_ref().is_some_and(continues) {
             self.close();
-            self.open = Some(Links { shape, varies, site: node.site, links: Vec::new(), writes: Vec::new() });
+            self.open = Some(Links {
+                shape,
+                varies,
+                site: node.site,
+                links: Vec::new(),
+                writes: Vec::new(),
+            });
         }
         let result = self.link(operation, operands, output.dtype()?)?;
         self.slots.insert(output.id(), result);
@@ -205,7 +229,12 @@ impl Builder {
     }
 
     /// Adds to the open chain, and gives the slot of the result.
-    fn link(&mut self, operation: Operation, operands: Vec<(Slot, Spread)>, dtype: DType) -> Option<Slot> {
+    fn link(
+        &mut self,
+        operation: Operation,
+        operands: Vec<(Slot, Spread)>,
+        dtype: DType,
+    ) -> Option<Slot> {
         let result = self.new_slot(self.open.as_ref()?.varies);
         let open = self.open.as_mut()?;
         open.links.push(Link { operation, operands, result, dtype });

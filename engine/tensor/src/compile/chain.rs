@@ -39,7 +39,9 @@ impl Spread {
         let from = &from[..from.len() - trailing];
         let from = &from[from.iter().take_while(|&&n| n == 1).count()..];
         let (outer, inner) = to.split_at(to.len().checked_sub(trailing)?);
-        outer.ends_with(from).then(|| Spread { len: from.iter().product(), repeats: inner.iter().product() })
+        outer
+            .ends_with(from)
+            .then(|| Spread { len: from.iter().product(), repeats: inner.iter().product() })
     }
 
     fn fill<T: Copy + Into<f32>>(self, values: &[T], start: usize, mut block: &mut [f32]) {
@@ -96,7 +98,9 @@ fn load(input: &Array, spread: Spread, start: usize, block: &mut [f32]) {
     let spread = if input.is_uniform() { Spread { len: 1, repeats: usize::MAX } } else { spread };
     match input.elements() {
         Elements::F32(values) => spread.fill(values.as_slice().unwrap_or_default(), start, block),
-        Elements::Octets(values) => spread.fill(values.as_slice().unwrap_or_default(), start, block),
+        Elements::Octets(values) => {
+            spread.fill(values.as_slice().unwrap_or_default(), start, block)
+        }
         _ => {}
     }
 }
@@ -130,7 +134,12 @@ impl Chain {
             }
         }
         self.pass(inputs, &sources, count, &mut results);
-        Ok(self.stores.iter().zip(results).map(|(store, values)| self.finish(store, values)).collect())
+        Ok(self
+            .stores
+            .iter()
+            .zip(results)
+            .map(|(store, values)| self.finish(store, values))
+            .collect())
     }
 
     fn pass(&self, inputs: &[Array], sources: &[Source], count: usize, results: &mut [Vec<f32>]) {
@@ -165,7 +174,8 @@ impl Chain {
             }
             // Last, since a result may take the place of any input.
             for (store, result) in self.stores.iter().zip(&mut *results) {
-                let (values, out) = (&registers[store.register][..range.len()], &mut result[range.clone()]);
+                let (values, out) =
+                    (&registers[store.register][..range.len()], &mut result[range.clone()]);
                 match store.variables.is_empty() {
                     true => out.copy_from_slice(values),
                     false => elementwise::map(values, out, math::flush),

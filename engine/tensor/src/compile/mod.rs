@@ -53,7 +53,9 @@ pub(crate) struct Programs(RefCell<Vec<Entry>>);
 
 fn fits(arguments: &[Tensor], like: &[Array]) -> bool {
     let same = |(tensor, like): (&Tensor, &Array)| {
-        tensor.data().is_some_and(|data| data.dtype() == like.dtype() && data.shape() == like.shape())
+        tensor
+            .data()
+            .is_some_and(|data| data.dtype() == like.dtype() && data.shape() == like.shape())
     };
     arguments.len() == like.len() && arguments.iter().zip(like).all(same)
 }
@@ -92,19 +94,28 @@ impl Runtime {
         let tensor = |(array, like): (Array, &Tensor)| {
             self.as_recorded(like.dtype_origin(), false, || self.constant(array))
         };
-        let tensors = |arrays: Vec<Array>| arrays.into_iter().zip(graph.outputs()).map(tensor).collect();
+        let tensors =
+            |arrays: Vec<Array>| arrays.into_iter().zip(graph.outputs()).map(tensor).collect();
         Some(program.run(self, copies).map(|outputs| outputs.into_iter().map(tensors).collect()))
     }
 
-    fn program_for(&self, graph: &Graph, copies: &[Vec<Tensor>], place: Place) -> Option<Rc<Program>> {
-        let (mut entries, device_numerics) = (graph.0.programs.0.borrow_mut(), self.device_numerics());
+    fn program_for(
+        &self,
+        graph: &Graph,
+        copies: &[Vec<Tensor>],
+        place: Place,
+    ) -> Option<Rc<Program>> {
+        let (mut entries, device_numerics) =
+            (graph.0.programs.0.borrow_mut(), self.device_numerics());
         let known = entries.iter().position(|entry| {
             (entry.place, entry.device_numerics) == (place, device_numerics)
                 && fits(&copies[0], &entry.arguments)
         });
         let Some(known) = known else {
             if entries.len() < MOST_SIGNATURES {
-                let like = |tensor: &Tensor| tensor.data().map(|data| Array::zeros(data.dtype(), data.shape()));
+                let like = |tensor: &Tensor| {
+                    tensor.data().map(|data| Array::zeros(data.dtype(), data.shape()))
+                };
                 let arguments = copies[0].iter().map(like).collect::<Option<_>>()?;
                 entries.push(Entry { place, device_numerics, arguments, stage: Stage::Seen });
             }

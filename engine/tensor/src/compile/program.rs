@@ -94,13 +94,15 @@ impl Program {
         let count = self.place.copies();
         let turns = if step.varies { count } else { 1 };
         // A subgraph runs whole, so replica 0 goes last, or the others would read what it wrote.
-        let is_reversed = matches!(&step.action, Action::Inferred(op, _) if !op.subgraphs().is_empty());
+        let is_reversed =
+            matches!(&step.action, Action::Inferred(op, _) if !op.subgraphs().is_empty());
         for turn in 0..turns {
             let id = if is_reversed { turns - 1 - turn } else { turn };
             if let Place::Replicas(count) = self.place {
                 rt.0.replica.set(Some(Replica { id, count }));
             }
-            let readers = if matches!(step.action, Action::SumOfReplicas) { 0..count } else { id..id + 1 };
+            let readers =
+                if matches!(step.action, Action::SumOfReplicas) { 0..count } else { id..id + 1 };
             for reader in readers {
                 inputs.extend(step.inputs.iter().filter_map(|slot| table[slot.on(reader)].clone()));
             }
@@ -116,7 +118,9 @@ impl Program {
             let outputs = step.action.perform(rt, inputs)?;
             inputs.clear();
             for (slot, output) in step.outputs.iter().zip(outputs) {
-                if let Some(slot) = slot { table[slot.on(id)] = Some(output); }
+                if let Some(slot) = slot {
+                    table[slot.on(id)] = Some(output);
+                }
             }
         }
         Ok(())

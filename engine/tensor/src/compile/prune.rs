@@ -31,7 +31,13 @@ pub(super) struct Links {
 }
 
 impl Step {
-    pub fn new(action: Action, inputs: Vec<Slot>, outputs: Vec<Slot>, varies: bool, site: Site) -> Step {
+    pub fn new(
+        action: Action,
+        inputs: Vec<Slot>,
+        outputs: Vec<Slot>,
+        varies: bool,
+        site: Site,
+    ) -> Step {
         let outputs = outputs.into_iter().map(Some).collect();
         Step { action, inputs, outputs, frees: Vec::new(), varies, site, device_numerics: false }
     }
@@ -72,7 +78,8 @@ impl Links {
             by.iter().flat_map(|link| &link.operands).any(|operand| operand.0 == slot)
         };
         for index in (0..links.len()).rev() {
-            if !is_stored(links[index].result) && !is_read(links[index].result, &links[index + 1..]) {
+            if !is_stored(links[index].result) && !is_read(links[index].result, &links[index + 1..])
+            {
                 links.remove(index);
             }
         }

@@ -36,9 +36,12 @@ impl Activation {
         match self {
             Self::Tanh => terms.for_each(|(slope, (g, &y))| *slope = g * (one - y * y)),
             Self::Sigmoid => terms.for_each(|(slope, (g, &y))| *slope = g * (y * (one - y))),
-            Self::Relu => terms.for_each(|(slope, (g, &y))| *slope = if y > zero { g } else { zero }),
-            Self::HardSigmoid | Self::HardSigmoidSixth => terms
-                .for_each(|(slope, (g, &y))| *slope = if y > zero && y < one { g * hard } else { zero }),
+            Self::Relu => {
+                terms.for_each(|(slope, (g, &y))| *slope = if y > zero { g } else { zero })
+            }
+            Self::HardSigmoid | Self::HardSigmoidSixth => terms.for_each(|(slope, (g, &y))| {
+                *slope = if y > zero && y < one { g * hard } else { zero }
+            }),
             Self::Linear => terms.for_each(|(slope, (g, _))| *slope = g),
         }
     }
@@ -89,7 +92,10 @@ impl<T: Real> Layer<'_, T> {
 
     fn weights(&self) -> [Matrix<'_, T>; 2] {
         let width = 4 * self.units;
-        [Matrix::new(self.kernel, self.features, width), Matrix::new(self.recurrent, self.units, width)]
+        [
+            Matrix::new(self.kernel, self.features, width),
+            Matrix::new(self.recurrent, self.units, width),
+        ]
     }
 
     /// The sequence, the last h and c, and what the backward pass needs.
@@ -106,7 +112,8 @@ impl<T: Real> Layer<'_, T> {
         for (step, rows) in kept.chunks_exact_mut(batch * width).enumerate() {
             kernel.multiply(self.input(step), Target::replace(rows, width));
             recurrent.multiply(self.h_before(step, &sequence), Target::add(rows, width));
-            let states = cells.chunks_exact_mut(units).zip(sequence.chunks_exact_mut(steps * units));
+            let states =
+                cells.chunks_exact_mut(units).zip(sequence.chunks_exact_mut(steps * units));
             for (row, (cell, outputs)) in rows.chunks_exact_mut(width).zip(states) {
                 accumulate(row, bias);
                 let [input, forget, candidate, output, before, squashed] = parts_mut(row, units);
@@ -145,7 +152,8 @@ impl<T: Real> Layer<'_, T> {
 
         for (step, kept) in kept.chunks_exact(batch * units * KEPT_PER_UNIT).enumerate().rev() {
             let states = h_slopes.chunks_exact_mut(units).zip(c_slopes.chunks_exact_mut(units));
-            let rows = kept.chunks_exact(units * KEPT_PER_UNIT).zip(gate_slopes.chunks_exact_mut(width));
+            let rows =
+                kept.chunks_exact(units * KEPT_PER_UNIT).zip(gate_slopes.chunks_exact_mut(width));
             for (sample, ((kept, slopes), (h_slope, c_slope))) in rows.zip(states).enumerate() {
                 accumulate(h_slope, &incoming[0][(sample * steps + step) * units..]);
                 self.through_cell(kept, h_slope, c_slope, slopes);

@@ -171,7 +171,9 @@ fn pack<T: Real, const WIDTH: usize>(
                 matrix.values[(left + first + index) * stride + top..][..depth].as_chunks::<4>().0
             });
             let squares = a.iter().zip(b).zip(c).zip(d);
-            for (lines, (((&a, &b), &c), &d)) in panel.as_chunks_mut::<4>().0.iter_mut().zip(squares) {
+            for (lines, (((&a, &b), &c), &d)) in
+                panel.as_chunks_mut::<4>().0.iter_mut().zip(squares)
+            {
                 for (row, line) in lines.iter_mut().enumerate() {
                     line[first..first + 4].copy_from_slice(&[a[row], b[row], c[row], d[row]]);
                 }
@@ -197,7 +199,12 @@ fn sweep_widely<T: Real>(strip: &Strip<T>, panels: &Panels<T>, size: [usize; 2],
     #[cfg(target_arch = "x86_64")]
     if std::arch::is_x86_feature_detected!("avx") {
         #[target_feature(enable = "avx")]
-        fn with_avx<T: Real>(strip: &Strip<T>, panels: &Panels<T>, size: [usize; 2], to: Target<T>) {
+        fn with_avx<T: Real>(
+            strip: &Strip<T>,
+            panels: &Panels<T>,
+            size: [usize; 2],
+            to: Target<T>,
+        ) {
             sweep(strip, panels, size, to);
         }
         // SAFETY: the function is safe code that needs only AVX, which was just detected.

@@ -88,7 +88,9 @@ impl Binary {
         let (x, y) = ((&*left, a.shape()), (&*right, b.shape()));
         // The ops that training leans on are spelled out for `f32`, so that they vectorise.
         let values = match self {
-            _ if size_of::<T>() == 8 || !crate::CAN_RUN => walk::zip(x, y, shape, self.float_function()),
+            _ if size_of::<T>() == 8 || !crate::CAN_RUN => {
+                walk::zip(x, y, shape, self.float_function())
+            }
             Self::Add => walk::zip(x, y, shape, |&a, &b| a + b),
             Self::Sub => walk::zip(x, y, shape, |&a, &b| a - b),
             Self::Mul => walk::zip(x, y, shape, |&a, &b| a * b),

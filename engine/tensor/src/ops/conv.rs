@@ -40,7 +40,8 @@ impl Conv2D {
         let operand = |index: usize, unused: Pass| {
             if pass == unused { Ok(Vec::new().into()) } else { T::read(&call.inputs[index]) }
         };
-        let (images, filter) = (operand(0, Pass::ImageGradient)?, operand(1, Pass::FilterGradient)?);
+        let (images, filter) =
+            (operand(0, Pass::ImageGradient)?, operand(1, Pass::FilterGradient)?);
         let incoming = operand(2, Pass::Output)?;
         let block_len = PIXELS_PER_BLOCK.min(pixels) as u64 * patch_len as u64;
         let mut patches = Scratch::new(call.rt.budget().reserve(block_len, size_of::<T>() as u64)?);

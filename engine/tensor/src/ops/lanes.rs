@@ -50,7 +50,8 @@ impl Softmax {
     fn on_floats<T: Real>(&self, call: &Call) -> Result<Array> {
         let axis = call.axis(self.axis, call.shape().len())?;
         let mut values = buffers::collect(T::read(&call.inputs[0])?.iter().copied());
-        let mut weights = buffers::Scratch::<T>::new(walk::around(call.shape(), axis).1.min(values.len()));
+        let mut weights =
+            buffers::Scratch::<T>::new(walk::around(call.shape(), axis).1.min(values.len()));
         each_lane(&mut values, call.shape(), axis, &mut |lane| {
             let greater = |best, &value| if value > best { value } else { best };
             let greatest = lane.iter().fold(T::neg_infinity(), greater);
@@ -63,7 +64,9 @@ impl Softmax {
                 let log_total = T::of(total.ln());
                 lane.iter_mut().for_each(|value| *value = *value - log_total);
             } else {
-                lane.iter_mut().zip(&*weights).for_each(|(value, &weight)| *value = weight / T::of(total));
+                lane.iter_mut()
+                    .zip(&*weights)
+                    .for_each(|(value, &weight)| *value = weight / T::of(total));
             }
         });
         Ok(T::array(call.dtype(), call.shape(), values))

@@ -78,7 +78,18 @@ fn layer<'a, T: Real>(
     charge_products(call, [batch * steps, features + units, 4 * units * passes])?;
     let [x, kernel, recurrent, first_h] = [0, 1, 2, 4].map(|index| &*inputs[index]);
     let rounds = rounds(call);
-    Ok(Some(Layer { options, rounds, batch, steps, features, units, x, kernel, recurrent, first_h }))
+    Ok(Some(Layer {
+        options,
+        rounds,
+        batch,
+        steps,
+        features,
+        units,
+        x,
+        kernel,
+        recurrent,
+        first_h,
+    }))
 }
 
 /// Its inputs are x, the kernel, the recurrent kernel, the bias, h and c. Its outputs are the
@@ -164,7 +175,8 @@ impl LstmGradient {
             let zeros = call.shapes[..4].iter().map(|shape| Array::zeros(call.dtype(), shape));
             return Ok(zeros.chain(call.inputs[9..].iter().cloned()).collect());
         };
-        let slopes = layer.backward(&inputs[6], &inputs[7], [8, 9, 10].map(|index| &*inputs[index]));
+        let slopes =
+            layer.backward(&inputs[6], &inputs[7], [8, 9, 10].map(|index| &*inputs[index]));
         Ok(arrays(call, slopes.into()))
     }
 }

@@ -50,8 +50,7 @@ impl MatMul {
             return Ok(vec![T::default(); call.count()]);
         }
         let mut out = buffers::stale(call.count());
-        let right =
-            |index: usize| matrix_at(b, index, [b_rows, b_columns], self.transpose_b);
+        let right = |index: usize| matrix_at(b, index, [b_rows, b_columns], self.transpose_b);
         if b_batch.is_empty() && !self.transpose_a {
             multiply(Matrix::new(a, a.len() / a_columns, a_columns), right(0), &mut out)?;
             return Ok(out);

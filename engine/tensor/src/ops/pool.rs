@@ -83,13 +83,16 @@ impl Pool {
             }
             // The first of equal maxima takes it all, as in TensorFlow.
             for (&source, tap) in numbered() {
-                for ((best, winner), &value) in best.iter_mut().zip(&mut *winners).zip(&images[source..]) {
+                for ((best, winner), &value) in
+                    best.iter_mut().zip(&mut *winners).zip(&images[source..])
+                {
                     let wins = tap.is_zero() | (value > *best);
                     (*best, *winner) = if wins { (value, tap) } else { (*best, *winner) };
                 }
             }
             for (&source, tap) in numbered() {
-                for ((out, &winner), &slope) in out[source..].iter_mut().zip(&*winners).zip(slopes) {
+                for ((out, &winner), &slope) in out[source..].iter_mut().zip(&*winners).zip(slopes)
+                {
                     *out += if winner == tap { slope } else { T::zero() };
                 }
             }

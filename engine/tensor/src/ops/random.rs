@@ -56,7 +56,9 @@ impl Op for Random {
     }
 
     fn run(&self, call: &Call) -> Result<Vec<Array>> {
-        let values = call.rt.with_rng(|rng| crate::buffers::collect((0..call.count()).map(|_| self.draw(rng))));
+        let values = call
+            .rt
+            .with_rng(|rng| crate::buffers::collect((0..call.count()).map(|_| self.draw(rng))));
         Ok(vec![Array::new(self.1, call.shape(), Elements::from_f64(self.1, values))])
     }
 

@@ -57,7 +57,12 @@ fn apply(rt: &Runtime, (op, i, j): Choice, known: &[Tensor], state: &[Variable])
 }
 
 /// Everything that three calls of a random graph give or leave in its variables.
-fn observe(size: [usize; 3], choices: &[Choice], replicas: usize, compiles: bool) -> Vec<(String, Vec<u64>)> {
+fn observe(
+    size: [usize; 3],
+    choices: &[Choice],
+    replicas: usize,
+    compiles: bool,
+) -> Vec<(String, Vec<u64>)> {
     let (rt, [a, b, c]) = (cpu(), size);
     let shapes: [&[usize]; 6] = [&size, &[c], &[a, 1, 1], &[b, 1], &[a, 1, c], &[]];
     let initial = [noise(&rt, &size, 7), rt.zeros_like(&noise(&rt, &size, 0)).unwrap()];
@@ -75,7 +80,9 @@ fn observe(size: [usize; 3], choices: &[Choice], replicas: usize, compiles: bool
     let (graph, mut seen) = (new_graph(), initial.to_vec());
     for call in 0..3 {
         let graph = if compiles { graph.clone() } else { new_graph() };
-        let inputs = |replica: usize| shapes.map(|shape| noise(&rt, shape, call + 3 * replica + shape.len())).to_vec();
+        let inputs = |replica: usize| {
+            shapes.map(|shape| noise(&rt, shape, call + 3 * replica + shape.len())).to_vec()
+        };
         seen.extend(match replicas {
             0 => rt.call(&graph, &inputs(0)).unwrap(),
             _ => rt.replicate(&graph, (0..replicas).map(inputs).collect()).unwrap().concat(),
@@ -111,7 +118,8 @@ fn networks_train_to_the_same_bits_with_less_work() {
             let network = network(&rt);
             let train = || (0..6).map(|_| network.train(&rt)).collect::<Vec<_>>();
             let losses = if compiles { train() } else { plainly(&rt, train) };
-            let state: Vec<_> = network.variables.iter().map(|v| bits(&rt.read(v).unwrap())).collect();
+            let state: Vec<_> =
+                network.variables.iter().map(|v| bits(&rt.read(v).unwrap())).collect();
             (losses, state, rt.budget().fuel_used())
         });
         assert!(compiled.0[5] < compiled.0[0]);

@@ -18,7 +18,9 @@ fn activation() -> impl Strategy<Value = Activation> {
 
 fn activate(rt: &Runtime, activation: Activation, x: &Tensor) -> Result<Tensor> {
     let number = |value| rt.scalar_like(value, x);
-    let hard = |slope| rt.clip(&rt.add(&rt.mul(x, &number(slope))?, &number(0.5))?, &number(0.0), &number(1.0));
+    let hard = |slope| {
+        rt.clip(&rt.add(&rt.mul(x, &number(slope))?, &number(0.5))?, &number(0.0), &number(1.0))
+    };
     match activation {
         Activation::Tanh => rt.tanh(x),
         Activation::Sigmoid => rt.sigmoid(x),
@@ -29,11 +31,21 @@ fn activate(rt: &Runtime, activation: Activation, x: &Tensor) -> Result<Tensor> 
     }
 }
 
-fn composed_lstm(rt: &Runtime, inputs: &[Tensor], steps: usize, units: i64, options: LstmOptions) -> Result<Vec<Tensor>> {
+fn composed_lstm(
+    rt: &Runtime,
+    inputs: &[Tensor],
+    steps: usize,
+    units: i64,
+    options: LstmOptions,
+) -> Result<Vec<Tensor>> {
     let (mut h, mut c, mut sequence) = (inputs[4].clone(), inputs[5].clone(), Vec::new());
     for step in 0..steps as i64 {
-        let x = rt.slice(&inputs[0], &[Index::all(), Index::at(if options.go_backwards { -1 - step } else { step })])?;
-        let sums = rt.add_n(&[rt.matmul(&x, &inputs[1])?, rt.matmul(&h, &inputs[2])?, inputs[3].clone()])?;
+        let x = rt.slice(
+            &inputs[0],
+            &[Index::all(), Index::at(if options.go_backwards { -1 - step } else { step })],
+        )?;
+        let sums =
+            rt.add_n(&[rt.matmul(&x, &inputs[1])?, rt.matmul(&h, &inputs[2])?, inputs[3].clone()])?;
         let gate = |at: i64, activation| {
             let columns = Index::range(Some(at * units), Some((at + 1) * units), None);
             activate(rt, activation, &rt.slice(&sums, &[Index::all(), columns])?)
@@ -47,7 +59,13 @@ fn composed_lstm(rt: &Runtime, inputs: &[Tensor], steps: usize, units: i64, opti
 }
 
 /// A sum of products, one for each tap, of slices of the padded images.
-fn composed_conv(rt: &Runtime, inputs: &[Tensor], stride: i64, dilation: i64, padding: Padding) -> Result<Tensor> {
+fn composed_conv(
+    rt: &Runtime,
+    inputs: &[Tensor],
+    stride: i64,
+    dilation: i64,
+    padding: Padding,
+) -> Result<Tensor> {
     let [image, size] = [0, 1].map(|index| inputs[index].data().unwrap().shape().to_vec());
     let [(rows, above), (columns, beside)] = [0, 1].map(|axis| {
         let (length, span) = (image[axis + 1] as i64, (size[axis] as i64 - 1) * dilation + 1);
@@ -57,18 +75,28 @@ fn composed_conv(rt: &Runtime, inputs: &[Tensor], stride: i64, dilation: i64, pa
     });
     let padded = rt.pad(&inputs[0], &[(0, 0), above, beside, (0, 0)], None)?;
     let under = |tap: i64, count: i64| {
-        Index::range(Some(tap * dilation), Some(tap * dilation + (count - 1) * stride + 1), Some(stride))
+        Index::range(
+            Some(tap * dilation),
+            Some(tap * dilation + (count - 1) * stride + 1),
+            Some(stride),
+        )
     };
-    let taps = (0..size[0] as i64).flat_map(|row| (0..size[1] as i64).map(move |column| (row, column)));
+    let taps =
+        (0..size[0] as i64).flat_map(|row| (0..size[1] as i64).map(move |column| (row, column)));
     let terms = taps.map(|(row, column)| {
-        let pixels = rt.slice(&padded, &[Index::all(), under(row, rows), under(column, columns)])?;
+        let pixels =
+            rt.slice(&padded, &[Index::all(), under(row, rows), under(column, columns)])?;
         rt.matmul(&pixels, &rt.slice(&inputs[1], &[Index::at(row), Index::at(column)])?)
     });
     rt.add_n(&terms.collect::<Result<Vec<_>>>()?)
 }
 
 /// The outputs, then the gradients of a weighted sum of them.
-fn with_slopes(rt: &Runtime, inputs: &[Tensor], body: impl FnOnce() -> Result<Vec<Tensor>>) -> Vec<f64> {
+fn with_slopes(
+    rt: &Runtime,
+    inputs: &[Tensor],
+    body: impl FnOnce() -> Result<Vec<Tensor>>,
+) -> Vec<f64> {
     let mut found = Vec::new();
     let gradients = slopes(rt, inputs, || {
         found = body()?;
@@ -144,11 +172,14 @@ proptest! {
 #[test]
 fn vectorised_functions_are_within_a_few_units_in_the_last_place() -> Result<()> {
     let rt = cpu();
-    let edges = [0.0, -0.0, f32::INFINITY, f32::NEG_INFINITY, f32::NAN, 88.72, 88.73, -103.9, -104.0];
+    let edges =
+        [0.0, -0.0, f32::INFINITY, f32::NEG_INFINITY, f32::NAN, 88.72, 88.73, -103.9, -104.0];
     let xs: Vec<f32> = (0..=u32::MAX).step_by(9973).map(f32::from_bits).chain(edges).collect();
     let x = rt.constant(Array::from_f32(&[xs.len()], xs.clone())?);
     let sigmoid: fn(f64) -> f64 = |x| if x < -87.0 { f64::NAN } else { 1.0 / (1.0 + (-x).exp()) };
-    for (op, exact, most) in [(Unary::Sigmoid, sigmoid, 2), (Unary::Exp, f64::exp, 1), (Unary::Tanh, f64::tanh, 6)] {
+    for (op, exact, most) in
+        [(Unary::Sigmoid, sigmoid, 2), (Unary::Exp, f64::exp, 1), (Unary::Tanh, f64::tanh, 6)]
+    {
         for (&x, found) in xs.iter().zip(values(&rt.unary(op, &x)?)) {
             let is_close = match (found as f32, exact(x.into()) as f32) {
                 (found, _) if x.is_nan() => found.is_nan(),

@@ -21,7 +21,8 @@ fn a_steady_step_allocates_no_storage_for_weights_or_activations() {
     ];
     for (kind, network) in kinds.iter().enumerate() {
         let rt = cpu();
-        let [small, large] = [1, 2].map(|scale| bytes_allocated_by_a_step(&rt, &network(&rt, scale)));
+        let [small, large] =
+            [1, 2].map(|scale| bytes_allocated_by_a_step(&rt, &network(&rt, scale)));
         assert!(large <= small, "network {kind} allocates {small} bytes, and {large} if larger");
         assert!(large < 100_000, "network {kind} allocates {large} bytes");
     }

@@ -1,0 +1,47 @@
+// The benchmark: every contest in one page of one Chromium. The page is not cross-origin isolated,
+// as a docs site is not, so every library has one thread.
+
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { chromium } from "@playwright/test";
+import { Engine } from "../../tests/browser/engine.ts";
+import { launchOptions } from "../browser.ts";
+import { build } from "../build.ts";
+import { TaskError } from "../commands.ts";
+import { serve } from "../serve.ts";
+import { hold } from "./contest.ts";
+import { CONTESTS } from "./contests.ts";
+import { installPeers, servePeers } from "./peers.ts";
+
+const KEYS = CONTESTS.map(({ key }) => key);
+const USAGE = `Usage: ./dev bench [--no-build] [--rounds=N] [${KEYS.join("|")}]...`;
+
+function parse(args: string[]) {
+  const options = { "no-build": { type: "boolean" }, rounds: { type: "string" } } as const;
+  const { values, positionals } = parseArgs({ args, options, strict: false });
+  const rounds = Number(values.rounds ?? 9);
+  const isUnderstood =
+    Object.keys(values).every((name) => Object.hasOwn(options, name)) &&
+    positionals.every((key) => KEYS.includes(key));
+  if (!isUnderstood || !Number.isInteger(rounds) || rounds < 1) throw new TaskError(USAGE);
+  const contests = CONTESTS.filter(({ key }) => !positionals.length || positionals.includes(key));
+  return { builds: !values["no-build"], rounds, contests };
+}
+
+export async function bench(args: string[]): Promise<void> {
+  const { builds, rounds, contests } = parse(args);
+  if (builds) build();
+  installPeers();
+  const browser = await chromium.launch(launchOptions());
+  const { url, server } = await serve(0);
+  try {
+    const page = await browser.newPage();
+    await servePeers(page, url);
+    const arena = { page, engine: await Engine.open(page, url) };
+    console.log(`Chromium ${browser.version()}, ${cpus()[0]?.model}, ${rounds} rounds`);
+    for (const contest of contests) console.log(`\n${await hold(contest, arena, rounds)}`);
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}

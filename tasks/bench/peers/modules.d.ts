@@ -1,0 +1,4 @@
+// The peers are installed only for the benchmark, so their types are not at hand.
+
+declare module "@jax-js/*";
+declare module "@tensorflow/*";
