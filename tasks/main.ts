@@ -91,6 +91,13 @@ const TASKS: Record<string, Task> = {
     needsNoRust: true,
     perform: record,
   },
+  "support-table": {
+    summary: "Write docs/support.md from the libraries' tables.",
+    perform() {
+      process.env.TPULAB_WRITE_SUPPORT_TABLE = "1";
+      run("cargo", "test", "--package", "tpulab-engine", "--test", "support_table");
+    },
+  },
   screenshot: {
     summary: "Build the site and write docs/playground.png from it.",
     async perform() {

@@ -5,13 +5,14 @@
 
 use std::{cell::RefCell, fs, path::Path, rc::Rc};
 
-use tpulab_engine::{FileReport, Finding, Progress, RunError, Settings, Severity, World};
+use tpulab_engine::{Figure, FileReport, Finding, Progress, RunError, Settings, Severity, World};
 
 #[derive(Default)]
 pub struct Outcome {
     pub stdout: String,
     pub stderr: String,
     pub epoch_losses: Vec<f64>,
+    pub figures: Vec<Figure>,
     pub error: Option<RunError>,
 }
 
@@ -29,6 +30,10 @@ impl World for Recorder {
 
     fn now(&self) -> f64 {
         0.0
+    }
+
+    fn figure(&self, figure: &Figure) {
+        self.0.borrow_mut().figures.push(figure.clone());
     }
 
     fn progress(&self, progress: &Progress) {

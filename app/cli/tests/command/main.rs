@@ -1,5 +1,6 @@
 //! The `tpulab` binary, used as people use it.
 
+mod data;
 mod fixes;
 mod formats;
 mod projects;

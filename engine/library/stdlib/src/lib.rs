@@ -31,7 +31,7 @@ pub use environment::{declare_unset, environment, set_environment, set_variable,
 pub use json::DECODE_ERROR as JSON_DECODE_ERROR;
 use tpulab_python::{Args, ModuleDef, Res, Value, Vm};
 
-static MODULES: &[&ModuleDef] = &[
+pub static MODULES: &[&ModuleDef] = &[
     &absl::MODULE,
     &argparse::MODULE,
     &collections::MODULE,
