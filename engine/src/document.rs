@@ -38,11 +38,17 @@ impl Document {
         if !is_notebook(path) {
             return Ok(Document { parts: vec![(None, source.into())], saved: None });
         }
-        let json = strict(source);
-        let notebook = Notebook::parse(&json)?;
+        // Few notebooks need mending, which takes a pass over all their outputs.
+        match Notebook::parse(source) {
+            Ok(notebook) => Ok(Document::of(notebook)),
+            Err(_) => Notebook::parse(&strict(source)).map(Document::of),
+        }
+    }
+
+    fn of(notebook: Notebook) -> Document {
         let saved = Some(Rc::new(notebook.saved()));
         let parts = notebook.cells.into_iter().map(|cell| (Some(cell.number), cell.code));
-        Ok(Document { parts: parts.collect(), saved })
+        Document { parts: parts.collect(), saved }
     }
 
     pub(crate) fn edited(&self, edits: &[Edit]) -> Result<Document, InputError> {

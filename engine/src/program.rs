@@ -7,7 +7,7 @@ use std::{
 };
 
 use tpulab_matplotlib::Gallery;
-use tpulab_python::{Console, Ending, Mode, Vm};
+use tpulab_python::{CAN_RUN, Console, Ending, Mode, Vm};
 use tpulab_report::{Location, Progress, Remark, World};
 use tpulab_syntax::{LineIndex, Span, ast::Stmt};
 use tpulab_target::{Settings, Target, TargetError, directive};
@@ -123,8 +123,10 @@ impl<'a> Program<'a> {
         let on_progress = Box::new(move |progress: &Progress| world.progress(progress));
         Machine::new(target.clone(), ledger.clone(), tpulab_rules::judge, on_progress).install(&vm);
         let endings = vm.execute_cells(cells).await;
-        // As in a notebook, figures that are left open appear, up to the limit on plots.
-        let _ = gallery.map(|gallery| gallery.show_all());
+        if let (true, Some(gallery)) = (CAN_RUN, gallery) {
+            // As in a notebook, figures that are left open appear, up to the limit on plots.
+            let _ = gallery.show_all();
+        }
         (endings, ledger)
     }
 

@@ -41,7 +41,8 @@ fn a_line_runs_through_its_data_and_breaks_at_nan() {
 
 #[test]
 fn the_programs_text_stays_text() {
-    let code = "plt.bar(['<script>'], [1], label='\"><b>'); plt.legend(); plt.title('a & <i>\\x00')";
+    let code =
+        "plt.bar(['<script>'], [1], label='\"><b>'); plt.legend(); plt.title('a & <i>\\x00')";
     let svg = &plot(code).figures[0].svg;
     assert!(["<script", "<b>", "<i>", "\0"].iter().all(|markup| !svg.contains(markup)), "{svg}");
     assert!(svg.contains("a &amp; &lt;i&gt;") && svg.contains("&lt;script&gt;"));
@@ -57,7 +58,8 @@ plt.imshow(np.zeros((0, 4))); plt.colorbar()";
 
 #[test]
 fn an_argument_that_is_not_drawn_is_refused_by_name() {
-    for (code, name) in [("plt.plot([1], zorder=2)", "zorder"), ("plt.hist([1], log=True)", "log")] {
+    for (code, name) in [("plt.plot([1], zorder=2)", "zorder"), ("plt.hist([1], log=True)", "log")]
+    {
         let message = plot(code).error.unwrap().message;
         assert!(message.starts_with(&format!("tpulab does not emulate the argument `{name}`")));
     }

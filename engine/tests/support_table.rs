@@ -100,7 +100,9 @@ impl Listing {
             self.rows.extend(row.cells().map(|cells| (format!("`{path}`"), cells)));
             for child in row.children {
                 match child {
-                    Member::Module(name, inner) => queue.push_back((format!("{path}.{name}"), inner)),
+                    Member::Module(name, inner) => {
+                        queue.push_back((format!("{path}.{name}"), inner))
+                    }
                     Member::Class(class) => self.class(&path, class),
                     _ => {}
                 }
@@ -131,7 +133,8 @@ fn table() -> String {
     let (mut text, mut listing) = (String::from(INTRODUCTION), Listing::default());
     for (title, modules) in sections {
         modules.iter().for_each(|module| listing.module(module));
-        writeln!(text, "\n## {title}\n\n| In | A run has | Only a check follows |\n|---|---|---|").unwrap();
+        writeln!(text, "\n## {title}\n\n| In | A run has | Only a check follows |\n|---|---|---|")
+            .unwrap();
         for (name, cells) in std::mem::take(&mut listing.rows) {
             writeln!(text, "| {name} | {cells} |").unwrap();
         }

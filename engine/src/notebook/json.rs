@@ -34,16 +34,18 @@ pub(crate) fn strict(text: &str) -> Cow<'_, str> {
 }
 
 impl<'a> Fields<'a> {
+    /// Empty if `text` is JSON but no object.
+    pub(super) fn parse(text: &'a str) -> serde_json::Result<Fields<'a>> {
+        let other = |_| serde_json::from_str::<&RawValue>(text).map(|_| BTreeMap::new());
+        serde_json::from_str(text).or_else(other).map(Fields)
+    }
+
     pub(super) fn get(&self, name: &str) -> Option<Json<'a>> {
         self.0.get(name).copied().map(Json)
     }
 }
 
 impl<'a> Json<'a> {
-    pub(super) fn parse(text: &'a str) -> serde_json::Result<Json<'a>> {
-        serde_json::from_str(text).map(Json)
-    }
-
     /// As it is written in the file.
     pub(super) fn raw(self) -> &'a str {
         self.0.get()
@@ -68,6 +70,14 @@ impl<'a> Json<'a> {
     pub(super) fn items(self) -> Option<Vec<Json<'a>>> {
         let items: Vec<&RawValue> = serde_json::from_str(self.raw()).ok()?;
         Some(items.into_iter().map(Json).collect())
+    }
+
+    /// The fields of each item, in one pass over the text: saved pictures make it long.
+    pub(super) fn objects(self) -> Option<Vec<Fields<'a>>> {
+        match serde_json::from_str::<Vec<_>>(self.raw()) {
+            Ok(objects) => Some(objects.into_iter().map(Fields).collect()),
+            Err(_) => Some(self.items()?.into_iter().map(Json::fields).collect()),
+        }
     }
 
     pub(super) fn string(self) -> Option<String> {

@@ -50,12 +50,10 @@ impl<'a> Notebook<'a> {
     }
 
     fn read(file: &'a str) -> Result<Notebook<'a>, String> {
-        let root = Json::parse(file.trim_start_matches('\u{feff}'))
-            .map_err(|error| format!("its JSON is broken: {error}"))?
-            .fields();
+        let root = Fields::parse(file.trim_start_matches('\u{feff}'))
+            .map_err(|error| format!("its JSON is broken: {error}"))?;
         let mut cells = Vec::new();
-        for (number, cell) in (1..).zip(all_cells(&root).ok_or("it has no list of `cells`")?) {
-            let fields = cell.fields();
+        for (number, fields) in (1..).zip(all_cells(&root).ok_or("it has no list of `cells`")?) {
             let kind = fields.get("cell_type").and_then(Json::string);
             if kind.ok_or_else(|| format!("cell {number} has no `cell_type`"))? != "code" {
                 continue;
@@ -71,11 +69,11 @@ impl<'a> Notebook<'a> {
 }
 
 /// Version 3 keeps its cells in worksheets.
-fn all_cells<'a>(root: &Fields<'a>) -> Option<Vec<Json<'a>>> {
+fn all_cells<'a>(root: &Fields<'a>) -> Option<Vec<Fields<'a>>> {
     if let Some(cells) = root.get("cells") {
-        return cells.items();
+        return cells.objects();
     }
     let sheets = root.get("worksheets")?.items()?;
-    let cells = sheets.iter().map(|sheet| sheet.fields().get("cells")?.items());
-    Some(cells.collect::<Option<Vec<_>>>()?.concat())
+    let cells = sheets.iter().map(|sheet| sheet.fields().get("cells")?.objects());
+    Some(cells.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
 }

@@ -2,7 +2,10 @@
 
 use tpulab_report::Decoded;
 
-use super::{CodeCell, Notebook, json::Json};
+use super::{
+    CodeCell, Notebook,
+    json::{Fields, Json},
+};
 
 #[derive(Default)]
 pub(crate) struct Saved {
@@ -66,9 +69,8 @@ impl CodeCell<'_> {
     }
 
     fn outputs(&self) -> Vec<Output> {
-        let outputs = self.fields.get("outputs").and_then(Json::items).unwrap_or_default();
-        let output = |output: &Json| {
-            let fields = output.fields();
+        let outputs = self.fields.get("outputs").and_then(Json::objects).unwrap_or_default();
+        let output = |fields: &Fields| {
             let text = match fields.get("traceback").and_then(Json::items) {
                 Some(frames) => {
                     let string = |name| fields.get(name).and_then(Json::string).unwrap_or_default();

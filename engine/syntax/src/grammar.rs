@@ -1,8 +1,10 @@
 //! Parses one logical line with tree-sitter, and says what is wrong with one that it refuses.
 
-use tree_sitter::{Node, Parser, Tree};
+use std::ops::Range;
 
-use crate::{Span, ast::SyntaxError, error::Parsed, layout::Code};
+use tree_sitter::{Node, Parser};
+
+use crate::{Span, ast::SyntaxError, error::Parsed, layout::Code, recent, tree::Tree};
 
 pub(crate) struct Grammar(Parser);
 
@@ -21,12 +23,12 @@ impl Origin {
         Origin { line: code.span(), prefix: prefix.len() }
     }
 
-    pub fn span(self, node: Node) -> Span {
+    pub fn span(self, bytes: Range<usize>) -> Span {
         let place = |byte: usize| {
             (self.line.start as usize + byte.saturating_sub(self.prefix))
                 .min(self.line.end as usize)
         };
-        Span::new(place(node.start_byte()), place(node.end_byte()))
+        Span::new(place(bytes.start), place(bytes.end))
     }
 }
 
@@ -40,11 +42,13 @@ impl Grammar {
     /// A tree with no error node.
     pub fn parse(&mut self, code: Code, wrapping: Wrapping) -> Parsed<Tree> {
         let text = [wrapping.0, &disambiguate(code), wrapping.1, "\n"].concat();
-        let tree = self.0.parse(text, None).ok_or_else(|| SyntaxError::invalid(code.span()))?;
-        if tree.root_node().has_error() {
-            return Err(diagnose(code, &tree, Origin::new(code, wrapping)));
-        }
-        Ok(tree)
+        recent::tree_or(text, |text| {
+            let tree = self.0.parse(text, None).ok_or_else(|| SyntaxError::invalid(code.span()))?;
+            if tree.root_node().has_error() {
+                return Err(diagnose(code, tree.root_node(), Origin::new(code, wrapping)));
+            }
+            Ok(Tree::copy_of(&tree))
+        })
     }
 }
 
@@ -75,7 +79,7 @@ fn disambiguate(code: Code) -> String {
     text
 }
 
-fn diagnose(code: Code, tree: &Tree, origin: Origin) -> SyntaxError {
+fn diagnose(code: Code, root: Node, origin: Origin) -> SyntaxError {
     let is_stray = |character: char| !character.is_ascii() && !character.is_alphanumeric();
     if let Some((offset, character)) = code.text.char_indices().find(|&(_, found)| is_stray(found))
     {
@@ -103,7 +107,7 @@ fn diagnose(code: Code, tree: &Tree, origin: Origin) -> SyntaxError {
     if let Some((_, comma)) = pairs.find(|(left, right)| (left.text, right.text) == (",", ",")) {
         return SyntaxError::invalid(at(comma.offset, 1));
     }
-    let span = origin.span(first_error(tree.root_node()));
+    let span = origin.span(first_error(root).byte_range());
     if span.start < span.end {
         return SyntaxError::invalid(span);
     }

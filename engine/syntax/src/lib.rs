@@ -9,7 +9,9 @@ mod error;
 mod grammar;
 mod layout;
 mod line_index;
+mod recent;
 mod span;
+mod tree;
 
 pub use line_index::LineIndex;
 pub use span::Span;

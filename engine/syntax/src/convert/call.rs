@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use tree_sitter::Node;
-
 use super::{Converter, children, has_child, parts};
 use crate::{
     ast::{Argument, Expr, ExprKind},
     error::Parsed,
+    tree::Node,
 };
 
 impl Converter<'_> {

@@ -1,14 +1,13 @@
 //! Statements with a header and a body. A method here gives `None` once it has reported an error,
 //! but still reads the whole statement.
 
-use tree_sitter::Node;
-
 use super::{Converter, block::CLAUSE_KEYWORDS, has_child, parts};
 use crate::{
     MAX_DEPTH, Span,
     ast::{Block, Expr, ExprKind, Handler, Name, Stmt, StmtKind, SyntaxError, Try, WithItem},
     error::Parsed,
     layout::{Line, LineKind},
+    tree::{Node, Tree},
 };
 
 impl<'a> Converter<'a> {
@@ -51,7 +50,7 @@ impl<'a> Converter<'a> {
         value.map_err(|error| self.broken_line(line.code(), error)).ok()
     }
 
-    fn header_tree(&mut self, line: &Line) -> Parsed<tree_sitter::Tree> {
+    fn header_tree(&mut self, line: &Line) -> Parsed<Tree> {
         if let LineKind::Broken(error) = &line.kind {
             return Err(error.clone());
         }
@@ -201,7 +200,7 @@ impl<'a> Converter<'a> {
         let mut values = items.map(|item| self.field(item, "value")).collect::<Parsed<Vec<_>>>()?;
         if let [only] = values[..]
             && matches!(only.kind(), "parenthesized_expression" | "tuple")
-            && only.named_child_count() > 0
+            && only.named_children().count() > 0
         {
             values = parts(only);
         }
@@ -214,7 +213,7 @@ impl<'a> Converter<'a> {
         let last_parts = std::iter::successors(Some(node), |outer| parts(*outer).pop());
         let pattern = last_parts
             .take(MAX_DEPTH)
-            .take_while(|inner| inner.end_byte() == node.end_byte())
+            .take_while(|inner| inner.byte_range().end == node.byte_range().end)
             .find(|inner| inner.kind() == "as_pattern");
         let Some(pattern) = pattern else { return Ok((self.expression(node)?, None)) };
         self.claimed_alias = Some(self.span(pattern).end);

@@ -2,8 +2,6 @@
 
 use std::{collections::BTreeSet, rc::Rc};
 
-use tree_sitter::Node;
-
 use super::{
     Converter, parts,
     scope::{Scope, ScopeKind},
@@ -16,6 +14,7 @@ use crate::{
     },
     error::Parsed,
     layout::Line,
+    tree::Node,
 };
 
 impl<'a> Converter<'a> {
@@ -107,7 +106,9 @@ impl<'a> Converter<'a> {
         let mut params: Vec<Param> = Vec::new();
         let mut names = BTreeSet::new();
         let mut plain_kind = ParamKind::Ordinary;
-        for node in parts(list) {
+        let nodes = parts(list);
+        for (index, &node) in nodes.iter().enumerate() {
+            let is_last = index + 1 == nodes.len();
             let last = params.last().map(|param| param.kind);
             let after_star = plain_kind == ParamKind::KeywordOnly;
             if last == Some(ParamKind::ExtraKeywords) {
@@ -120,7 +121,7 @@ impl<'a> Converter<'a> {
                     params.iter_mut().for_each(|param| param.kind = ParamKind::PositionalOnly);
                     continue;
                 }
-                "keyword_separator" if !after_star && node.next_named_sibling().is_some() => {
+                "keyword_separator" if !after_star && !is_last => {
                     plain_kind = ParamKind::KeywordOnly;
                     continue;
                 }

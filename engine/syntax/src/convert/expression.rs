@@ -3,12 +3,11 @@
 
 use std::rc::Rc;
 
-use tree_sitter::Node;
-
 use super::{Converter, has_child, parts, scope::ScopeKind, target};
 use crate::{
     ast::{Comprehension, ComprehensionKind, Expr, ExprKind, ForClause, Literal},
     error::Parsed,
+    tree::Node,
 };
 
 impl Converter<'_> {

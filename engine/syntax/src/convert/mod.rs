@@ -13,8 +13,6 @@ mod simple;
 mod string;
 mod target;
 
-use tree_sitter::{Node, Tree};
-
 use self::scope::Scope;
 use crate::{
     MAX_DEPTH, Span,
@@ -22,6 +20,7 @@ use crate::{
     error::Parsed,
     grammar::{Grammar, Origin, Wrapping},
     layout::{Code, Line},
+    tree::{Node, Tree},
 };
 
 pub(crate) fn module(source: &str, lines: &[Line]) -> (Block, Vec<SyntaxError>) {
@@ -73,7 +72,7 @@ impl<'a> Converter<'a> {
     }
 
     fn span(&self, node: Node) -> Span {
-        self.origin.span(node)
+        self.origin.span(node.byte_range())
     }
 
     fn text(&self, node: Node) -> &'a str {
@@ -112,14 +111,14 @@ impl<'a> Converter<'a> {
 
 /// The children, punctuation included.
 fn children(node: Node) -> Vec<Node> {
-    node.children(&mut node.walk()).collect()
+    node.children().collect()
 }
 
 /// The children, without punctuation and keywords.
 fn parts(node: Node) -> Vec<Node> {
-    node.named_children(&mut node.walk()).collect()
+    node.named_children().collect()
 }
 
 fn has_child(node: Node, kind: &str) -> bool {
-    children(node).iter().any(|child| child.kind() == kind)
+    node.children().any(|child| child.kind() == kind)
 }

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use num_bigint::BigInt;
-use tree_sitter::Node;
 
 use super::Converter;
 use crate::{
     ast::{ExprKind, Literal},
     error::Parsed,
+    tree::Node,
 };
 
 /// Python's limit. Reading a decimal takes quadratic time.

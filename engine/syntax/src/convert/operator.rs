@@ -1,17 +1,16 @@
 //! Expressions with an operator.
 
-use tree_sitter::Node;
-
 use super::{Converter, children};
 use crate::{
     ast::{BinaryOp, CompareOp, Expr, ExprKind, LogicalOp, UnaryOp},
     error::Parsed,
+    tree::Node,
 };
 
 impl Converter<'_> {
     /// The text of the child at `index`.
     fn symbol(&self, node: Node, index: u32) -> &str {
-        node.child(index).map_or("", |symbol| self.text(symbol))
+        node.children().nth(index as usize).map_or("", |symbol| self.text(symbol))
     }
 
     pub(super) fn unary(&mut self, node: Node) -> Parsed<ExprKind> {

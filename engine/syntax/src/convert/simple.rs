@@ -1,12 +1,11 @@
 //! Statements that fit on one logical line.
 
-use tree_sitter::Node;
-
 use super::{Converter, has_child, operator::binary_operator, parts, scope::ScopeKind, target};
 use crate::{
     ast::{Alias, Block, Expr, ExprKind, Name, Stmt, StmtKind, SyntaxError, SyntaxErrorKind},
     error::Parsed,
     layout::Code,
+    tree::Node,
 };
 
 impl Converter<'_> {
@@ -52,7 +51,7 @@ impl Converter<'_> {
             }
             "return_statement" => self.out_of_place(node, "'return' outside function"),
             "raise_statement" => self.raise(node)?,
-            "assert_statement" if node.named_child_count() <= 2 => StmtKind::Assert {
+            "assert_statement" if node.named_children().count() <= 2 => StmtKind::Assert {
                 test: self.expression(self.part(node, 0)?)?,
                 message: self.optional(node.named_child(1))?,
             },
@@ -142,7 +141,7 @@ impl Converter<'_> {
             );
         }
         let mut names = Vec::new();
-        for item in node.children_by_field_name("name", &mut node.walk()) {
+        for item in node.children_by_field_name("name") {
             let name = self.dotted_name(item.child_by_field_name("name").unwrap_or(item));
             if module.is_some() && name.contains('.') {
                 return Err(self.invalid(item));

@@ -1,7 +1,5 @@
 //! String literals, their implicit concatenation, and f-strings.
 
-use tree_sitter::Node;
-
 use super::{
     Converter, children,
     escape::{Flavour, Undecodable},
@@ -11,6 +9,7 @@ use crate::{
     Span,
     ast::{ExprKind, FStringPart, Literal, SyntaxError},
     error::Parsed,
+    tree::Node,
 };
 
 #[derive(Default)]

@@ -1,11 +1,10 @@
 //! What may stand on the left of an assignment.
 
-use tree_sitter::Node;
-
 use super::Converter;
 use crate::{
     ast::{Expr, ExprKind, Name, SyntaxError},
     error::Parsed,
+    tree::Node,
 };
 
 impl Converter<'_> {
