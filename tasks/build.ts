@@ -26,7 +26,7 @@ function modified(path: string): number {
 }
 
 /** Writes a crate's script and its module, and gives their paths. */
-function bind(profile: string, crate: string, optimisation: string) {
+function bind(profile: string, crate: string, optimisation?: string) {
   const compiled = join(TARGET_DIR, WASM_TARGET, profile, `${crate}.wasm`);
   const folder = resolve(TARGET_DIR, "bindings", profile);
   const module = join(folder, `${crate}.wasm`);
@@ -34,7 +34,7 @@ function bind(profile: string, crate: string, optimisation: string) {
     const options = ["--target", "web", "--no-typescript", "--omit-default-module-path"];
     run(wasmBindgen(), ...options, "--remove-name-section", "--out-dir", folder, compiled);
     const bound = join(folder, `${crate}_bg.wasm`);
-    run(wasmOpt(), optimisation, bound, "--output", bound);
+    if (optimisation) run(wasmOpt(), optimisation, bound, "--output", bound);
     renameSync(bound, module);
   }
   return { module, script: join(folder, `${crate}.js`) };
@@ -63,7 +63,8 @@ export function build(): void {
   run("cargo", ...CARGO, "wasm-run", "--package", "tpulab-worker");
   const page = bind("wasm", "tpulab_web", "-Oz");
   const checker = bind("wasm", "tpulab_worker", "-Os");
-  const runner = bind("wasm-run", "tpulab_worker", "-O1");
+  // wasm-opt would add minutes to the build, for a file that no finding waits for.
+  const runner = bind("wasm-run", "tpulab_worker");
 
   rmSync(DIST, { recursive: true, force: true });
   addEngine(DIST, checker);
