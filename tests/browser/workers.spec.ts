@@ -11,6 +11,9 @@ const MISHAPS = {
 
 for (const [name, script] of Object.entries(MISHAPS)) {
   test(`a ${name} check worker is replaced`, async ({ page, playground }) => {
+    // With one build, nothing else replaces the worker.
+    await page.route("**/run/*", (route) => route.abort());
+    await page.reload();
     await playground.checked();
     const [worker] = page.workers();
     expect(worker?.url()).toMatch(/^blob:/);
@@ -24,7 +27,7 @@ for (const [name, script] of Object.entries(MISHAPS)) {
 
 test("a crashed run says so, and checks go on", async ({ page, playground }) => {
   const script = readFileSync("dist/run/worker.js", "utf8");
-  const body = `${script}\n${MISHAPS.crashed}`;
+  const body = `${script}\nif (name === "run") ${MISHAPS.crashed}`;
   await page.route("**/run/worker.js", (route) => route.fulfill({ body }));
   await page.reload();
   await playground.runToEnd();

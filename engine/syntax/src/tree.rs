@@ -102,3 +102,9 @@ impl<'tree> Node<'tree> {
         self.children_by_field_name(name).next()
     }
 }
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.entry, other.entry)
+    }
+}

@@ -15,7 +15,7 @@ const PATIENCE_MS: u32 = 20_000;
 #[derive(Clone, Copy)]
 pub struct Answerer {
     engine: Engine,
-    idle_worker: StoredValue<Option<Worker>, LocalStorage>,
+    idle_worker: StoredValue<Option<(Build, Worker)>, LocalStorage>,
 }
 
 impl Answerer {
@@ -26,9 +26,10 @@ impl Answerer {
     /// The worker is kept only if it answers, so a failed or abandoned request ends it.
     pub async fn ask(self, request: &Request) -> Result<Reply, Failure> {
         let idle = self.idle_worker.write_value().take();
+        let build = self.engine.best_for_checks();
         let worker = match idle {
-            Some(worker) => worker,
-            None => self.engine.start_worker(Build::Check).await?,
+            Some((its_build, worker)) if its_build == build => worker,
+            _ => self.engine.start_worker(build, "check").await?,
         };
         let mut replies = worker.ask(request)?;
         let Either::Left((reply, _)) =
@@ -37,7 +38,7 @@ impl Answerer {
             return Err(Failure(format!("no answer in {} seconds", PATIENCE_MS / 1000)));
         };
         let reply = reply?;
-        self.idle_worker.set_value(Some(worker));
+        self.idle_worker.set_value(Some((build, worker)));
         Ok(reply)
     }
 }

@@ -86,7 +86,7 @@ impl Runner {
 
     /// The worker ends with this call, which is the only way to get WebAssembly's memory back.
     async fn follow(self, job: Job) -> Result<Run, Failure> {
-        let worker = self.engine.start_worker(Build::Run).await?;
+        let worker = self.engine.start_worker(Build::Run, "run").await?;
         let mut replies = worker.ask(&Request::Run(job))?;
         loop {
             match replies.next().await? {

@@ -13,7 +13,7 @@ use gloo::{
     net::http,
 };
 use js_sys::{Array, Object, Reflect, Uint8Array, WebAssembly};
-use leptos::prelude::{GetValue, LocalStorage, StoredValue, WriteValue};
+use leptos::prelude::{GetValue, LocalStorage, ReadValue, StoredValue, WriteValue};
 use tpulab_protocol::{Reply, Request};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -40,19 +40,19 @@ struct Assets {
 
 type Loading = Shared<LocalBoxFuture<'static, Result<Rc<Assets>, Failure>>>;
 
-/// The engine comes in two builds, so that the first finding waits only for the small one.
-#[derive(Clone, Copy)]
+/// The engine comes in two builds, so that the first finding waits only for the small one. The
+/// other also checks, and faster.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Build {
     Check,
     Run,
 }
 
 impl Build {
-    /// What the browser's developer tools call its workers, and its folder in the site.
-    fn name_and_folder(self) -> (&'static str, &'static str) {
+    fn folder(self) -> &'static str {
         match self {
-            Build::Check => ("check", ""),
-            Build::Run => ("run", "run/"),
+            Build::Check => "",
+            Build::Run => "run/",
         }
     }
 }
@@ -87,16 +87,23 @@ impl Engine {
         spawn_local(self.assets(build).map(drop));
     }
 
-    pub async fn start_worker(self, build: Build) -> Result<Worker, Failure> {
+    /// The best build that a check need not wait for.
+    pub fn best_for_checks(self) -> Build {
+        let run = &self.loadings.read_value()[Build::Run as usize];
+        if matches!(run.as_ref().and_then(Shared::peek), Some(Ok(_))) { Build::Run } else { Build::Check }
+    }
+
+    /// `name` is what the browser's developer tools call the worker.
+    pub async fn start_worker(self, build: Build, name: &str) -> Result<Worker, Failure> {
         let assets = self.assets(build).await?;
         let options = WorkerOptions::new();
-        options.set_name(build.name_and_folder().0);
+        options.set_name(name);
         Ok(Worker { thread: web_sys::Worker::new_with_options(&assets.script, &options)?, assets })
     }
 }
 
 async fn load(site_url: String, build: Build) -> Result<Rc<Assets>, Failure> {
-    let folder = build.name_and_folder().1;
+    let folder = build.folder();
     let [wasm, script] = ["engine.wasm", "worker.js"].map(|file| format!("{folder}{file}"));
     let (wasm, script) = try_join(download(&site_url, &wasm), download(&site_url, &script)).await?;
     let module = JsFuture::from(WebAssembly::compile(&Uint8Array::from(&*wasm))).await?;
