@@ -12,6 +12,7 @@ use crate::{
 
 #[derive(Clone)]
 pub(crate) struct Document {
+    pub(crate) path: Rc<str>,
     /// A notebook's code cells with their numbers, or the whole of a script with none.
     pub(crate) parts: Vec<(Option<u32>, String)>,
     /// `None` for a script.
@@ -36,19 +37,23 @@ pub fn apply_fix(path: &str, source: &str, fix: &Fix) -> Result<String, InputErr
 impl Document {
     pub(crate) fn read(path: &str, source: &str) -> Result<Document, InputError> {
         if !is_notebook(path) {
-            return Ok(Document { parts: vec![(None, source.into())], saved: None });
+            return Ok(Document {
+                path: path.into(),
+                parts: vec![(None, source.into())],
+                saved: None,
+            });
         }
         // Few notebooks need mending, which takes a pass over all their outputs.
         match Notebook::parse(source) {
-            Ok(notebook) => Ok(Document::of(notebook)),
-            Err(_) => Notebook::parse(&strict(source)).map(Document::of),
+            Ok(notebook) => Ok(Document::of(path, notebook)),
+            Err(_) => Notebook::parse(&strict(source)).map(|mended| Document::of(path, mended)),
         }
     }
 
-    fn of(notebook: Notebook) -> Document {
+    fn of(path: &str, notebook: Notebook) -> Document {
         let saved = Some(Rc::new(notebook.saved()));
         let parts = notebook.cells.into_iter().map(|cell| (Some(cell.number), cell.code));
-        Document { parts: parts.collect(), saved }
+        Document { path: path.into(), parts: parts.collect(), saved }
     }
 
     pub(crate) fn edited(&self, edits: &[Edit]) -> Result<Document, InputError> {

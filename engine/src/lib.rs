@@ -21,6 +21,7 @@ mod hover;
 mod imports;
 mod inference;
 mod libraries;
+mod listing;
 mod notebook;
 mod program;
 mod project;

@@ -4,15 +4,18 @@ use std::rc::Rc;
 
 use tpulab_keras::{KERAS, LAYERS};
 use tpulab_python::{
-    Call, Handler, Library, ModuleDef, Object, OwnFile, Res, Span, Unknown, Value, Vm, not_emulated,
+    Call, Handler, Library, ModuleDef, Object, OwnFile, Res, Span, Traceback, Unknown, Value, Vm,
+    not_emulated,
 };
 use tpulab_tensorflow::hooks;
 
-use crate::{hover::Probe, imports::Imports};
+use crate::{hover::Probe, imports::Imports, listing::Listing};
 
 pub(crate) struct Libraries {
     pub(crate) imports: Rc<Imports>,
     pub(crate) probe: Option<Rc<Probe>>,
+    /// Only a run prints tracebacks.
+    pub(crate) listing: Option<Listing>,
 }
 
 /// Names that pasted fragments use without importing, and what they stand for.
@@ -53,6 +56,10 @@ impl Library for Libraries {
 
     fn own_file(&self, name: &str, site: Span) -> Option<Rc<OwnFile>> {
         self.imports.file(name, site)
+    }
+
+    fn frames(&self, traceback: &Traceback) -> Vec<String> {
+        self.listing.iter().flat_map(|listing| listing.frames(traceback)).collect()
     }
 
     fn conventional(&self, vm: &Vm, name: &str) -> Option<Value> {

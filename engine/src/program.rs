@@ -19,6 +19,7 @@ use crate::{
     hover::Probe,
     inference::{Inference, infer},
     libraries::Libraries,
+    listing::Listing,
     samples,
     sources::Sources,
 };
@@ -114,7 +115,9 @@ impl<'a> Program<'a> {
         world: Rc<dyn World>,
         probe: Option<Rc<Probe>>,
     ) -> (Vec<Ending>, Rc<Ledger>) {
-        let libraries = Box::new(Libraries { imports: self.sources.imports.clone(), probe });
+        let listing = (mode == Mode::Run).then(|| Listing::new(self.sources, &self.document.path));
+        let libraries =
+            Box::new(Libraries { imports: self.sources.imports.clone(), probe, listing });
         let vm = Vm::new(mode, libraries, Rc::new(WorldConsole(world.clone())));
         let ledger = Rc::<Ledger>::default();
         let screen = world.clone();

@@ -1,8 +1,8 @@
 //! A run: evaluates with data, and words its ending as Python would.
 
-use std::{fmt::Write, rc::Rc};
+use std::rc::Rc;
 
-use tpulab_python::{Ending, Mode, Traceback};
+use tpulab_python::{Ending, Mode};
 use tpulab_report::{RunError, RunErrorKind, RunReport, World};
 use tpulab_syntax::{
     Span,
@@ -18,9 +18,6 @@ use crate::{
     project::{Alone, Project},
     sources::Sources,
 };
-
-/// Python shows a frame this many times in a row before it counts the rest.
-const SHOWN_REPEATS: usize = 3;
 
 /// Runs `source`. `settings` beat a `# tpulab:` comment in it.
 pub async fn run(
@@ -81,9 +78,11 @@ impl Program<'_> {
     }
 
     fn error(&self, path: &str, ending: Ending) -> Option<RunError> {
+        let mut printed = None;
         let (kind, message, traceback, rule) = match ending {
             Ending::Finished | Ending::Exited(_) => return None,
-            Ending::Raised { exception, summary, traceback } => {
+            Ending::Raised { exception, summary, traceback, text } => {
+                printed = Some(text);
                 (RunErrorKind::Raised, summary, traceback, Machine::rule_behind(&exception))
             }
             Ending::NotEmulated { what, traceback } => (
@@ -96,11 +95,8 @@ impl Program<'_> {
                 (RunErrorKind::Limit, limit_message(&what), traceback, None)
             }
         };
-        let text = match (kind, traceback.last()) {
-            (RunErrorKind::Raised, _) => format!(
-                "Traceback (most recent call last):\n{}{message}\n",
-                self.frames(path, &traceback)
-            ),
+        let text = match (printed, traceback.last()) {
+            (Some(text), _) => text,
             (_, Some((_, span))) => {
                 let (path, place) = self.place(path, *span);
                 format!("{message}\n  at {path}, {place}: {}\n", self.code_at(*span))
@@ -111,27 +107,6 @@ impl Program<'_> {
         error.rule = rule;
         let mut spans = traceback.iter().map(|(_, span)| *span);
         Some(self.located(error, spans.rfind(|span| self.sources.path_of(*span).is_none())))
-    }
-
-    fn frames(&self, path: &str, traceback: &Traceback) -> String {
-        let frames: Vec<_> = traceback
-            .iter()
-            .map(|(function, span)| (function, self.place(path, *span), self.code_at(*span)))
-            .collect();
-        let mut text = String::new();
-        for repeats in frames.chunk_by(PartialEq::eq) {
-            for (function, (path, place), code) in repeats.iter().take(SHOWN_REPEATS) {
-                let _ = writeln!(text, "  File \"{path}\", {place}, in {function}\n    {code}");
-            }
-            if repeats.len() > SHOWN_REPEATS {
-                let _ = writeln!(
-                    text,
-                    "  [Previous line repeated {} more times]",
-                    repeats.len() - SHOWN_REPEATS
-                );
-            }
-        }
-        text
     }
 
     fn syntax_error(&self, path: &str, error: &SyntaxError) -> RunError {

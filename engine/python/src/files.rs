@@ -7,7 +7,7 @@ use std::{
     rc::Rc,
 };
 
-use crate::{ClassDef, Res, Signal, Value, Vm, exceptions, not_emulated};
+use crate::{ClassDef, Res, Signal, Vm, exceptions, not_emulated};
 
 /// As in Colab.
 pub const WORKING_FOLDER: &str = "/content";
@@ -181,13 +181,8 @@ impl Vm {
     }
 
     pub fn os_error(&self, class: &'static ClassDef, errno: i64, text: &str, path: &str) -> Signal {
-        let message = format!("[Errno {errno}] {text}: {}", crate::str_repr(path));
-        let exception = self.exception(class, vec![message.into()]);
-        let facts =
-            [("errno", Value::Int(errno)), ("strerror", text.into()), ("filename", path.into())];
-        for (name, value) in facts {
-            exception.attrs.define(name.into(), value);
-        }
+        let exception = self.exception(class, vec![errno.into(), text.into()]);
+        exception.attrs.define("filename".into(), path.into());
         Signal::Raise(exception)
     }
 }

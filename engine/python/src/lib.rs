@@ -24,7 +24,7 @@ pub use eval::{Catch, Ending, Fork, Traceback, missing_arguments};
 pub use eval::{Composed, Source};
 pub use files::{Files, WORKING_FOLDER, absolute_path};
 pub use format::format_scalar;
-pub use io::{FsPath, IO, Stream};
+pub use io::{FsPath, IO, Stream, Terminal};
 pub use library::{Console, Library, OwnFile};
 pub use native::{
     Args, Body, BoxFuture, Call, ClassDef, FromValue, Member, ModuleDef, Native, Property,

@@ -7,7 +7,7 @@ use tpulab_syntax::{
     ast::{Handler, Module, Name},
 };
 
-use crate::{Call, ModuleDef, Object, Res, Unknown, Value, Vm, not_emulated};
+use crate::{Call, ModuleDef, Object, Res, Traceback, Unknown, Value, Vm, not_emulated};
 
 pub trait Console {
     fn stdout(&self, text: &str);
@@ -35,6 +35,11 @@ pub trait Library {
     /// The file that `name`, with any leading dots, means in the import statement at `site`.
     fn own_file(&self, _name: &str, _site: Span) -> Option<Rc<OwnFile>> {
         None
+    }
+
+    /// A traceback's frames as Python prints them.
+    fn frames(&self, _traceback: &Traceback) -> Vec<String> {
+        Vec::new()
     }
 
     /// What an unbound name usually means in a pasted fragment.

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use tpulab_syntax::Span;
 
 use crate::{
-    Class, ClassDef, Console, Library, Module, ModuleDef, Res,
+    Class, ClassDef, Console, Library, Module, ModuleDef, Res, Terminal,
     eval::{Frame, Traceback, Unvisited},
     state::Journal,
     trampoline::Trampoline,
@@ -125,11 +125,11 @@ impl Vm {
     }
 
     pub fn print(&self, text: &str) -> Res<()> {
-        self.count_output(text).map(|()| self.console.stdout(text))
+        Terminal::Output.write(self, text)
     }
 
     pub fn print_error(&self, text: &str) -> Res<()> {
-        self.count_output(text).map(|()| self.console.stderr(text))
+        Terminal::Error.write(self, text)
     }
 
     pub fn now(&self) -> f64 {

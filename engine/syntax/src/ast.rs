@@ -94,6 +94,12 @@ pub enum StmtKind {
         orelse: Block,
     },
     Try(Try),
+    /// `binds` is every name that it may bind.
+    Match {
+        subject: Expr,
+        cases: Vec<Case>,
+        binds: Vec<Name>,
+    },
     With {
         items: Vec<WithItem>,
         body: Block,
@@ -108,7 +114,7 @@ pub enum StmtKind {
         text: Rc<str>,
         target: Option<Name>,
     },
-    /// Valid Python that the evaluator lacks (`match`, `async`), with the names it may bind.
+    /// Valid Python that the evaluator lacks (`async`, `except*`), with the names it may bind.
     Unsupported {
         what: &'static str,
         binds: Vec<Name>,
@@ -158,6 +164,36 @@ impl Handler {
         };
         self.body.iter().find(gives_none).map(|statement| statement.span)
     }
+}
+
+#[derive(Debug)]
+pub struct Case {
+    pub pattern: Pattern,
+    pub guard: Option<Expr>,
+    pub body: Block,
+}
+
+/// In place of a name, `None` is `_`.
+#[derive(Debug)]
+pub enum Pattern {
+    Capture(Option<Name>),
+    /// `*name`.
+    Rest(Option<Name>),
+    /// A literal or a dotted name.
+    Value(Expr),
+    Either(Vec<Pattern>),
+    /// `pattern as name`.
+    Both(Box<[Pattern; 2]>),
+    Sequence(Vec<Pattern>),
+    Mapping {
+        entries: Vec<(Expr, Pattern)>,
+        rest: Option<Name>,
+    },
+    /// A positional field has no name.
+    Class {
+        class: Expr,
+        fields: Vec<(Option<Name>, Pattern)>,
+    },
 }
 
 #[derive(Debug)]
@@ -280,7 +316,9 @@ pub enum ExprKind {
     },
     Yield(Option<Box<Expr>>),
     YieldFrom(Box<Expr>),
-    /// Valid Python that the evaluator lacks (`await`, complex numbers).
+    /// `2j`.
+    Imaginary(f64),
+    /// Valid Python that the evaluator lacks (`await`).
     Unsupported(&'static str),
     /// Text that did not parse.
     Invalid,

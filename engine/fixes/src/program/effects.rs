@@ -118,9 +118,10 @@ impl<'a> Program<'a> {
         effects.is_barrier |= match &statement.kind {
             StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue => !is_called,
             StmtKind::ImportFrom { names, .. } => names.is_empty(),
-            StmtKind::Magic { .. } | StmtKind::Unsupported { .. } | StmtKind::Invalid { .. } => {
-                true
-            }
+            StmtKind::Magic { .. }
+            | StmtKind::Match { .. }
+            | StmtKind::Unsupported { .. }
+            | StmtKind::Invalid { .. } => true,
             _ => false,
         };
         if is_called || !matches!(statement.kind, StmtKind::Function { .. }) {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::exceptions::SYSTEM_EXIT;
-use crate::{Args, Call, ClassDef, Member, Res, Value, Vm, function};
+use crate::{Args, ClassDef, Member, Res, Value, Vm, function};
 
 pub(super) static FUNCTIONS: &[Member] = &[
     function!("print(*values, sep=None, end=None, file=None, flush=False)", async print),
@@ -50,9 +50,5 @@ async fn print(vm: &Vm, args: &Args) -> Res<Value> {
         vm.append(&mut text, &vm.str(value).await?)?;
     }
     text += end.as_deref().unwrap_or("\n");
-    match &args["file"] {
-        Value::None => vm.print(&text)?,
-        file => drop(vm.call_method(file, "write", Call::new([text.into()])).await?),
-    }
-    Ok(Value::None)
+    vm.print_to(&args["file"], text).await.map(Value::from)
 }

@@ -21,6 +21,20 @@ pub static BASE_EXCEPTION: ClassDef = ClassDef::new(
         Member::Constant("args", |_| Ok(Value::tuple([]))),
         Member::Constant("__context__", |_| Ok(Value::None)),
         Member::Constant("__cause__", |_| Ok(Value::None)),
+        Member::getter("__suppress_context__", |_, exception| {
+            Ok(exception.attributes().is_some_and(|own| own.get("__cause__").is_some()).into())
+        }),
+        Member::getter("__traceback__", |vm, exception| {
+            let [.., traceback] = vm.exception_info(exception.as_object().cloned());
+            Ok(traceback)
+        }),
+        function!("add_note(self, note)", |vm, args| {
+            let own = &args.object()?.attrs;
+            let notes = own.get("__notes__").unwrap_or_else(|| Value::list([]));
+            notes.to::<crate::List>()?.push(vm, args[1].clone());
+            own.set(vm, "__notes__", notes);
+            Ok(Value::None)
+        }),
     ]],
 )
 .complete();
@@ -56,7 +70,7 @@ exceptions! {
     MEMORY_ERROR = "MemoryError" < EXCEPTION;
     NAME_ERROR = "NameError" < EXCEPTION;
     UNBOUND_LOCAL_ERROR = "UnboundLocalError" < NAME_ERROR;
-    OS_ERROR = "OSError" < EXCEPTION;
+    OS_ERROR = "OSError" < EXCEPTION, SYSTEM_DETAILS;
     FILE_NOT_FOUND_ERROR = "FileNotFoundError" < OS_ERROR;
     RUNTIME_ERROR = "RuntimeError" < EXCEPTION;
     NOT_IMPLEMENTED_ERROR = "NotImplementedError" < RUNTIME_ERROR;
@@ -105,6 +119,21 @@ exceptions! {
     UNICODE_WARNING = "UnicodeWarning" < WARNING;
 }
 
+static SYSTEM_DETAILS: &[Member] = &[
+    Member::getter("errno", |vm, error| {
+        Ok(system_detail(vm, error)?.map(|[number, _]| number).into())
+    }),
+    Member::getter("strerror", |vm, error| {
+        Ok(system_detail(vm, error)?.map(|[_, text]| text).into())
+    }),
+    Member::Constant("filename", |_| Ok(Value::None)),
+];
+
+/// An `OSError`'s number and text, if it was given both.
+fn system_detail(vm: &Vm, error: &Value) -> Res<Option<[Value; 2]>> {
+    Ok(vm.plain_attr(error, "args")?.to::<Vec<Value>>()?.first_chunk().cloned())
+}
+
 fn first_argument(vm: &Vm, exception: &Value) -> Res<Value> {
     Ok(vm.plain_attr(exception, "args")?.to::<Vec<Value>>()?.into_iter().next().into())
 }
@@ -115,6 +144,13 @@ async fn message(vm: &Vm, args: &Args) -> Res<Value> {
         [] => String::new(),
         [key] if args[0].is_instance(&KEY_ERROR) => vm.repr(key).await?,
         [only] => vm.str(only).await?,
+        [number, text, rest @ ..] if args[0].is_instance(&OS_ERROR) => {
+            let text = format!("[Errno {}] {}", vm.str(number).await?, vm.str(text).await?);
+            match rest.first().unwrap_or(&vm.plain_attr(&args[0], "filename")?) {
+                Value::None => text,
+                path => format!("{text}: {}", vm.repr(path).await?),
+            }
+        }
         _ => vm.repr(&given).await?,
     };
     Ok(text.into())

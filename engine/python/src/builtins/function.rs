@@ -16,6 +16,14 @@ pub(super) static FUNCTION: &[Member] = &[
     }),
     Member::getter("__module__", |_, value| own(value, |_| "__main__".into())),
     Member::getter("__dict__", attributes),
+    Member::getter("__defaults__", |_, value| {
+        own(value, |function| {
+            let pairs = function.def.params.iter().zip(&function.defaults);
+            let positional = pairs.filter(|(param, _)| param.kind != crate::ParamKind::KeywordOnly);
+            let defaults = Vec::from_iter(positional.filter_map(|(_, default)| default.clone()));
+            (!defaults.is_empty()).then(|| Value::tuple(defaults)).into()
+        })
+    }),
 ];
 
 pub(super) static METHOD: &[Member] = &[

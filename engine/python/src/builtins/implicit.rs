@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::{
     iterators, reflect,
     types::{
-        BYTES, DICT, FROZEN_SET, FUNCTION, GENERATOR, ITERATOR, LIST, METHOD, OBJECT, RANGE, SET,
-        STR, TUPLE,
+        BYTES, DICT, FLOAT, FROZEN_SET, FUNCTION, GENERATOR, INT, ITERATOR, LIST, METHOD, OBJECT,
+        RANGE, SET, STR, TUPLE,
     },
 };
 use crate::{Args, Class, ClassDef, Native, Res, Value, Vm, native};
@@ -16,6 +16,7 @@ type Owners = &'static [&'static ClassDef];
 
 static EVERY: Owners = &[&OBJECT];
 static CONTAINERS: Owners = &[&STR, &BYTES, &TUPLE, &LIST, &DICT, &SET, &FROZEN_SET, &RANGE];
+static NUMBERS: Owners = &[&INT, &FLOAT];
 static ITERATORS: Owners = &[&GENERATOR, &ITERATOR];
 
 static METHODS: &[(Owners, Native)] = &[
@@ -31,6 +32,11 @@ static METHODS: &[(Owners, Native)] = &[
     (ITERATORS, native!("__iter__(self)", async forward)),
     (ITERATORS, native!(mut "__next__(self)", async iterators::next)),
     (&[&FUNCTION, &METHOD], native!("__call__(self, *args, **kwargs)", async forward)),
+    (NUMBERS, native!("__add__(self, other)", async calculate)),
+    (NUMBERS, native!("__sub__(self, other)", async calculate)),
+    (NUMBERS, native!("__mul__(self, other)", async calculate)),
+    (NUMBERS, native!("__truediv__(self, other)", async calculate)),
+    (NUMBERS, native!("__float__(self)", |_, args| args[0].to::<f64>().map(Value::from))),
     (EVERY, native!("__repr__(self)", async forward)),
     (EVERY, native!("__str__(self)", async forward)),
     (EVERY, native!("__eq__(self, other)", async forward)),
@@ -79,4 +85,15 @@ async fn set_item(vm: &Vm, args: &Args) -> Res<Value> {
     vm.set_builtin_item(args[0].plain(), &args[1], args.find("value").cloned())
         .await
         .map(Value::from)
+}
+
+async fn calculate(vm: &Vm, args: &Args) -> Res<Value> {
+    let (left, right) = (args[0].plain(), args[1].plain());
+    let is_taken = right.is_unknown()
+        || right.is_instance(&INT)
+        || left.is_instance(&FLOAT) && right.is_instance(&FLOAT);
+    match crate::protocol::operator_of(args.callee()).filter(|_| is_taken) {
+        Some(op) => vm.binary(op, left, right).await,
+        None => Ok(Value::NotImplemented),
+    }
 }

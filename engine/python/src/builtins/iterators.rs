@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use super::{exceptions::STOP_ITERATION, optional};
+use super::{exceptions::STOP_ITERATION, optional, types};
 use crate::{
-    Args, BoxFuture, Iterate, Maybe, Member, Next, Range, Res, Signal, Slot, Value, Vm, function,
-    protocol::unsupported, type_error, value_error,
+    Args, BoxFuture, ClassDef, Iterate, Maybe, Member, Next, Range, Res, Signal, Slot, Value, Vm,
+    function, protocol::unsupported, type_error, value_error,
 };
 
 pub(super) static FUNCTIONS: &[Member] = &[
-    function!("iter(iterable)", async iterate),
+    function!("iter(iterable, *sentinel)", async iterate),
     function!(mut "next(iterator, *default)", async next),
     function!("enumerate(iterable, start=0)", async enumerate),
     function!("zip(*iterables, strict=False)", async zip),
@@ -19,7 +19,23 @@ pub(super) static FUNCTIONS: &[Member] = &[
 ];
 
 async fn iterate(vm: &Vm, args: &Args) -> Res<Value> {
-    vm.iterate(&args[0]).await
+    match optional(args)? {
+        Some(_) if vm.is_check() => Err(Signal::Unknown),
+        Some(sentinel) => Ok(Value::iterator(Until([args[0].clone(), sentinel.clone()]))),
+        None => vm.iterate(&args[0]).await,
+    }
+}
+
+/// A function, and the result that ends the calls.
+struct Until([Value; 2]);
+
+impl Iterate for Until {
+    fn next<'a>(&'a self, vm: &'a Vm) -> BoxFuture<'a, Next> {
+        Box::pin(async move {
+            let item = vm.call(&self.0[0], []).await?;
+            Ok(if vm.equals(&item, &self.0[1]).await? { Next::Done } else { Next::Item(item) })
+        })
+    }
 }
 
 pub(super) async fn next(vm: &Vm, args: &Args) -> Res<Value> {
@@ -47,6 +63,10 @@ struct Enumerate {
 }
 
 impl Iterate for Enumerate {
+    fn class(&self) -> &'static ClassDef {
+        &types::ENUMERATE
+    }
+
     fn next<'a>(&'a self, vm: &'a Vm) -> BoxFuture<'a, Next> {
         Box::pin(async move {
             let next = vm.next(&self.source).await?;
@@ -104,6 +124,10 @@ impl Zip {
 }
 
 impl Iterate for Zip {
+    fn class(&self) -> &'static ClassDef {
+        &types::ZIP
+    }
+
     fn next<'a>(&'a self, vm: &'a Vm) -> BoxFuture<'a, Next> {
         Box::pin(async move {
             let mut steps = Vec::new();
@@ -148,6 +172,10 @@ struct Map {
 }
 
 impl Iterate for Map {
+    fn class(&self) -> &'static ClassDef {
+        &types::MAP
+    }
+
     fn next<'a>(&'a self, vm: &'a Vm) -> BoxFuture<'a, Next> {
         Box::pin(async move {
             Ok(match self.arguments.next(vm).await? {
@@ -183,6 +211,10 @@ struct Filter {
 }
 
 impl Iterate for Filter {
+    fn class(&self) -> &'static ClassDef {
+        &types::FILTER
+    }
+
     fn next<'a>(&'a self, vm: &'a Vm) -> BoxFuture<'a, Next> {
         Box::pin(async move {
             let sample = loop {

@@ -8,6 +8,7 @@ macro_rules! lacking {
 }
 
 mod bytes;
+mod complex;
 mod console;
 mod descriptors;
 mod dict;
@@ -22,6 +23,7 @@ mod number;
 mod numeric;
 mod object;
 mod range;
+mod rare_methods;
 mod reduce;
 mod reflect;
 mod set;
@@ -32,8 +34,10 @@ pub mod types;
 use std::rc::Rc;
 
 pub(crate) use bytes::{decode, encode};
+pub(crate) use complex::Complex;
 pub(crate) use console::UNKNOWN_FILE;
 pub(crate) use implicit::implicit_method;
+pub(crate) use reflect::is_instance_of;
 
 use crate::{Args, Class, Member, ModuleDef, Object, Res, Value, Vm, Wrapped, not_emulated};
 

@@ -33,14 +33,32 @@ pub(super) static OBJECT: &[Member] = &[
 pub(super) static TYPE: &[Member] = &[
     Member::Static(native!("__new__(cls, object, bases=None, dict=None)", new_type)),
     Member::getter("__name__", |_, class| Ok(class.to::<Rc<Class>>()?.name.clone().into())),
-    Member::Alias("__qualname__", "__name__"),
+    Member::getter("__qualname__", |_, class| Ok(class.to::<Rc<Class>>()?.qualified_name().into())),
     Member::getter("__module__", |_, class| {
         Ok(class.to::<Rc<Class>>()?.def.map_or("__main__", |def| def.module).into())
     }),
     Member::getter("__bases__", |_, class| Ok(classes(&declared(class)?.bases))),
+    Member::run_only(&[
+        function!("__subclasses__(self)", |vm, args| vm.subclasses(&args[0].to()?)),
+        function!("__or__(self, other)", unite),
+        function!("__ror__(self, other)", unite),
+    ]),
     Member::getter("__mro__", |_, class| resolution_order(class)),
     function!("mro(self)", |_, args| Ok(Value::list(resolution_order(&args[0])?.to::<Vec<_>>()?))),
 ];
+
+pub(super) static UNION: &[Member] = &[
+    function!("__or__(self, other)", unite),
+    function!("__repr__(self)", |_, _| Err(crate::not_emulated("printing a union of types"))),
+];
+
+/// `int | None`.
+fn unite(vm: &Vm, args: &Args) -> Res<Value> {
+    let class = |value: &Value| {
+        if value.is_none() { Value::Class(vm.class_of(value)) } else { value.clone() }
+    };
+    Ok(vm.object_with(&types::UNION, [("__args__", Value::tuple(args.values().map(class)))]))
+}
 
 fn new_type(vm: &Vm, args: &Args) -> Res<Value> {
     if args[1].is_unknown() {

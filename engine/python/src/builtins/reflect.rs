@@ -7,8 +7,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::{optional, types};
 use crate::{
-    Args, Class, Key, Member, Res, Signal, Value, Vm, function, limits::MAX_NESTING, not_emulated,
-    protocol::hash, trampoline::recursion_error, type_error,
+    Args, Body, Call, Class, Key, Member, Res, Signal, Value, Vm, function, limits::MAX_NESTING,
+    native::Signature, not_emulated, protocol::hash, trampoline::recursion_error, type_error,
+    values::Found,
 };
 
 pub(super) static FUNCTIONS: &[Member] = &[
@@ -75,16 +76,32 @@ fn is_kind(vm: &Vm, args: &Args) -> Res<Value> {
     answer?.map(Value::from).ok_or(Signal::Unknown)
 }
 
+pub(crate) fn is_instance_of(vm: &Vm, value: &Value, bases: &Value) -> Res<bool> {
+    descends(vm, "isinstance", &vm.class_of(value), bases, 0)?.ok_or(Signal::Unknown)
+}
+
 fn descends(
     vm: &Vm,
     callee: &str,
-    class: &Class,
+    class: &Rc<Class>,
     bases: &Value,
     depth: usize,
 ) -> Res<Option<bool>> {
     vm.spend(1)?;
     agreed(bases, &|base| match base {
         Value::Class(base) if class.is_subclass(base) => Ok(Some(true)),
+        Value::Class(base)
+            if let Some(Found::Member(Member::Static(hook))) =
+                base.find_own("__subclasshook__")
+                && let Body::Sync(test) = hook.body =>
+        {
+            let args =
+                Args::bind(vm, Signature::of(hook), Call::new([Value::Class(class.clone())]))?;
+            test(vm, &args)?.to().map(Some)
+        }
+        Value::Object(union) if base.is_instance(&types::UNION) => {
+            descends(vm, callee, class, &union.attrs.get("__args__").into(), depth + 1)
+        }
         Value::Class(_) => Ok(class.unknown_base.is_none().then_some(false)),
         Value::Unknown(_) => Ok(None),
         Value::Tuple(_) if depth > MAX_NESTING => Err(recursion_error()),
@@ -149,6 +166,8 @@ fn identity(vm: &Vm, value: &Value) -> Res<Value> {
 }
 
 async fn hash_of(vm: &Vm, args: &Args) -> Res<Value> {
+    args[0].as_object().map_or(Ok(()), |object| object.require_hashable())?;
+    vm.prepare_key(&args[0]).await?;
     match vm.special(&args[0], "__hash__", []).await? {
         Some(number) => Ok(number),
         None => builtin_hash(vm, args),
@@ -192,5 +211,6 @@ fn directory(vm: &Vm, args: &Args) -> Res<Value> {
     }
     let declared = class.lineage().filter_map(|class| class.def).flat_map(|def| def.members);
     names.extend(declared.copied().flatten().map(|member| member.name().into()));
+    names.remove("");
     Ok(Value::list(names.into_iter().map(Value::Str)))
 }

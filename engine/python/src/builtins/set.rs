@@ -68,6 +68,7 @@ fn storage(value: &Value) -> Res<Dict> {
 pub(super) async fn gather(vm: &Vm, iterable: &Value) -> Res<Dict> {
     let set = Dict::default();
     for item in vm.collect(iterable).await? {
+        vm.prepare_key(&item).await?;
         set.insert(vm, item, Value::None)?;
     }
     Ok(set)

@@ -86,7 +86,14 @@ impl Evaluator {
 
     /// At most one item more than `expected`; `None` if a check cannot count them.
     async fn take_items(&self, value: &Value, expected: Option<usize>) -> Res<Option<Vec<Value>>> {
-        let iterator = self.vm.iterate(value).await?;
+        let iterator = self.vm.iterate(value).await.map_err(|signal| match value {
+            Value::Object(object) if object.class.has("__iter__") => signal,
+            _ if signal.is_exception() => crate::type_error(format!(
+                "cannot unpack non-iterable {} object",
+                value.type_name()
+            )),
+            _ => signal,
+        })?;
         let mut items = Vec::new();
         while expected.is_none_or(|expected| items.len() <= expected) {
             self.vm.spend(1)?;
@@ -152,7 +159,7 @@ impl Evaluator {
     }
 
     /// Lists a class's annotated names, for `dataclass`. Annotations are never evaluated: each
-    /// is kept as the name that it starts with.
+    /// is kept as the class that it names, or else as the name that it starts with.
     pub(super) fn annotate(&self, target: &Expr, annotation: &Expr) -> Res<()> {
         let (ScopeKind::Class(class), ExprKind::Name(name)) = (&self.scope.kind, &target.kind)
         else {
@@ -160,7 +167,14 @@ impl Evaluator {
         };
         let annotations =
             class.attrs.get("__annotations__").map_or(Ok(Dict::default()), |dict| dict.to())?;
-        annotations.insert(&self.vm, name.clone().into(), head_name(annotation).into())?;
+        let named = match &annotation.kind {
+            ExprKind::Name(name) if !self.vm.is_check() => self.load(name).ok(),
+            _ => None,
+        };
+        let hint = named
+            .filter(|named| matches!(named, Value::Class(_)))
+            .unwrap_or_else(|| head_name(annotation).into());
+        annotations.insert(&self.vm, name.clone().into(), hint)?;
         class.attrs.set(&self.vm, "__annotations__", Value::Dict(annotations));
         Ok(())
     }

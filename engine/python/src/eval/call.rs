@@ -17,6 +17,8 @@ use crate::{
 const MAX_COMBINATIONS: usize = 8;
 /// What a native call costs, beside the loops in it.
 const NATIVE_STEPS: u64 = 4;
+/// The methods of dicts and sets whose first argument is a key.
+const KEYED_METHODS: [&str; 6] = ["get", "pop", "setdefault", "add", "discard", "remove"];
 
 impl Evaluator {
     pub(super) async fn call(
@@ -25,6 +27,9 @@ impl Evaluator {
         arguments: &[Argument],
         whole: Span,
     ) -> Res<Value> {
+        if let Some(result) = self.scope_builtin(callee, arguments) {
+            return result.await;
+        }
         let function = match &callee.kind {
             ExprKind::Attribute { value, name } => {
                 let receiver = self.eval(value).await?;
@@ -182,6 +187,12 @@ impl Vm {
             }
             return fork.into_value();
         }
+        if let [owner, key, ..] = &call.positional[..]
+            && matches!(owner.plain(), Value::Dict(_) | Value::Set(_))
+            && KEYED_METHODS.contains(&native.name())
+        {
+            self.prepare_key(key).await?;
+        }
         let receiver = call.positional.first().cloned();
         let cause = call.values().find_map(Value::cause);
         let fallback = if self.is_check() { None } else { super::Composed::behind(native) };
@@ -218,6 +229,9 @@ impl Vm {
     }
 
     async fn instantiate(self, class: Rc<Class>, call: Call) -> Res<Value> {
+        if !self.is_check() && class.def.is_none() {
+            class.require_concrete()?;
+        }
         let callee = Value::Class(class.clone());
         let mut with_class = call.clone();
         with_class.positional.insert(0, callee.clone());

@@ -77,8 +77,12 @@ impl Evaluator {
             }
             match (result, self.eval(&comprehension.element).await?) {
                 (Value::List(list), element) => list.push(&self.vm, element),
-                (Value::Set(set), element) => set.insert(&self.vm, element, Value::None)?,
+                (Value::Set(set), element) => {
+                    self.vm.prepare_key(&element).await?;
+                    set.insert(&self.vm, element, Value::None)?;
+                }
                 (Value::Dict(dict), Value::Tuple(pair)) => {
+                    self.vm.prepare_key(&pair[0]).await?;
                     dict.insert(&self.vm, pair[0].clone(), pair[1].clone())?
                 }
                 (_, element) => drop(self.yield_value(element).await?),

@@ -51,6 +51,7 @@ impl Evaluator {
                 "'{name}' object does not support the context manager protocol"
             )));
         };
+        let suppression = self.expect_suppressed(manager);
         let result = async {
             if let Some(target) = &item.target {
                 self.assign(target, entered).await?;
@@ -58,15 +59,14 @@ impl Evaluator {
             self.with_statement(inner, body).await
         }
         .await;
+        drop(suppression);
         let (flow, exception) = match result {
             Ok(flow) => (flow, None),
             Err(signal) => (Flow::Next, Some(vm.exception_of(signal)?)),
         };
-        let class =
-            exception.as_ref().map_or(Value::None, |raised| Value::Class(raised.class.clone()));
+        exception.iter().for_each(|raised| vm.note_caught(raised, true));
         self.frame.site.set(item.context.span);
-        let verdict =
-            vm.special(manager, "__exit__", [class, exception.clone().into(), Value::None]).await;
+        let verdict = vm.special(manager, "__exit__", vm.exception_info(exception.clone())).await;
         let verdict = vm.if_known(verdict)?.flatten().unwrap_or_default();
         match exception {
             Some(raised) if vm.if_known(vm.truth(&verdict).await)? != Some(true) => {

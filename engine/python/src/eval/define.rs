@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use tpulab_syntax::ast::{Argument, ClassDef, Expr, FunctionDef};
 
-use super::{Evaluator, ScopeKind};
-use crate::{Class, Function, Namespace, Res, Value, not_emulated};
+use super::{Evaluator, ScopeKind, class_rules::ABSTRACT_MARK};
+use crate::{
+    Call, Class, Function, Namespace, Res, Value, not_emulated, types, values::Descriptor,
+};
 
 impl Evaluator {
     pub(super) async fn function(&self, def: &Rc<FunctionDef>) -> Res<Value> {
@@ -40,26 +42,41 @@ impl Evaluator {
 
     pub(super) async fn define_class(&self, def: &ClassDef) -> Res<()> {
         let decorators = self.eval_all(&def.decorators).await?;
-        let mut bases = Vec::new();
+        let (mut bases, mut keywords, mut is_abstract) = (Vec::new(), Vec::new(), false);
         for base in &def.bases {
-            if let Argument::Keyword(name, metaclass) = base
-                && &**name == "metaclass"
-                && self
+            let lacking = || self.vm.or_unknown(Err(not_emulated("metaclasses")), []);
+            match base {
+                Argument::Positional(base) => bases.push(self.eval(base).await?),
+                Argument::Keyword(name, metaclass) if &**name == "metaclass" => match self
                     .eval(metaclass)
                     .await?
-                    .same(&Value::Class(self.vm.class(&crate::types::TYPE)))
-            {
-                continue;
+                {
+                    Value::Class(known) if known.def.is_some() && known.inherits(&types::TYPE) => {
+                        is_abstract = known.has(ABSTRACT_MARK);
+                    }
+                    _ => bases.push(lacking()?),
+                },
+                Argument::Keyword(name, value) => {
+                    keywords.push((name.clone(), self.eval(value).await?))
+                }
+                _ => bases.push(lacking()?),
             }
-            bases.push(match base {
-                Argument::Positional(base) => self.eval(base).await?,
-                _ => self.vm.or_unknown(Err(not_emulated("metaclasses and class keywords")), [])?,
-            });
         }
         let class = Class::new(&self.vm, def.name.clone(), &bases)?;
+        class.qualifier.get_or_init(|| self.scope.qualifier());
         class.attrs.define("__module__".into(), "__main__".into());
         class.attrs.define("__doc__".into(), Value::docstring(&def.body));
+        if is_abstract {
+            class.attrs.define(ABSTRACT_MARK.into(), Value::None);
+        }
         self.within(ScopeKind::Class(class.clone())).block(&def.body).await?;
+        if let Some(hook @ Value::Function(_)) = class.attrs.get("__init_subclass__") {
+            let method = self.vm.object(&types::CLASS_METHOD, Descriptor::Class(hook));
+            class.attrs.set(&self.vm, "__init_subclass__", method);
+        }
+        if !self.vm.is_check() {
+            self.vm.register_class(&class)?;
+        }
         let class = Value::Class(class);
         for (name, held) in class.attributes().map(Namespace::entries).unwrap_or_default() {
             if held.as_object().is_some_and(|object| object.class.overrides("__set_name__")) {
@@ -70,8 +87,7 @@ impl Evaluator {
             && made.ancestors.iter().any(|base| base.find_own("__init_subclass__").is_some())
         {
             let hook = self.vm.attr_after(made, &class, "__init_subclass__").await?;
-            let needs_class = matches!(hook, Value::Function(_));
-            self.vm.call(&hook, Vec::from_iter(needs_class.then(|| class.clone()))).await?;
+            self.vm.invoke(&hook, Call { keywords, ..Call::default() }).await?;
         }
         self.store(&def.name, self.decorate(class, &def.decorators, decorators).await?);
         Ok(())

@@ -21,6 +21,8 @@ struct Raised {
     traceback: RefCell<Traceback>,
     /// It comes from a `raise` statement or an exit, not from a failed operation.
     is_deliberate: Cell<bool>,
+    /// How many frames lie outside the one that last caught it.
+    outer_frames: Cell<usize>,
 }
 
 impl Payload for Raised {}
@@ -77,6 +79,19 @@ impl Vm {
         raised(exception).traceback.borrow().clone()
     }
 
+    /// Its traceback now starts in the current frame, or at the top if there is no handler.
+    pub(super) fn note_caught(&self, exception: &Object, has_handler: bool) {
+        let shown = self.frames.borrow().iter().filter(|frame| frame.is_shown()).count();
+        raised(exception).outer_frames.set(if has_handler { shown.saturating_sub(1) } else { 0 });
+    }
+
+    pub(super) fn traceback_from_handler(&self, exception: &Object) -> Traceback {
+        self.traceback_of(exception)
+            .into_iter()
+            .skip(raised(exception).outer_frames.get())
+            .collect()
+    }
+
     /// The class and the message, without running any of the program's code.
     pub(super) fn describe_exception(&self, exception: &Object) -> String {
         let args = exception.attrs.get("args").and_then(|args| args.to::<Vec<Value>>().ok());
@@ -101,7 +116,7 @@ impl Vm {
     }
 
     /// The exception whose handler is running.
-    pub(super) fn exception_in_hand(&self) -> Option<Rc<Object>> {
+    pub fn exception_in_hand(&self) -> Option<Rc<Object>> {
         self.frames.borrow().iter().rev().find_map(|frame| frame.handling.borrow().last().cloned())
     }
 }

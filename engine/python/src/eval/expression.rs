@@ -94,6 +94,7 @@ impl Evaluator {
             ExprKind::Set(items) => {
                 let set = Dict::default();
                 for item in self.display(items).await?.values()? {
+                    self.vm.prepare_key(&item).await?;
                     set.insert(&self.vm, item, Value::None)?;
                 }
                 Value::Set(set)
@@ -116,6 +117,12 @@ impl Evaluator {
             }
             ExprKind::Yield(value) => {
                 self.yield_value(self.eval_or_none(value.as_deref()).await?).await?
+            }
+            ExprKind::Imaginary(_) if self.vm.is_check() => {
+                return Err(not_emulated("complex numbers"));
+            }
+            ExprKind::Imaginary(number) => {
+                self.vm.object(&crate::types::COMPLEX, crate::builtins::Complex(0.0, *number))
             }
             ExprKind::Unsupported(what) => return Err(not_emulated(*what)),
             _ => return Err(not_emulated("an expression that does not parse")),
@@ -163,7 +170,9 @@ impl Evaluator {
         let (vm, dict) = (&self.vm, Dict::default());
         for (key, value) in entries {
             if let Some(key) = key {
-                dict.insert(vm, self.eval(key).await?, self.eval(value).await?)?;
+                let key = self.eval(key).await?;
+                vm.prepare_key(&key).await?;
+                dict.insert(vm, key, self.eval(value).await?)?;
                 continue;
             }
             let mapping = self.eval(value).await?;

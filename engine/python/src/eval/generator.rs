@@ -72,6 +72,11 @@ impl Generator {
         if self.is_running.get() {
             return Err(value_error("generator already executing"));
         }
+        if self.resumptions.get() == 0
+            && sent.as_ref().is_ok_and(|sent| !sent.is_none() && !sent.is_unknown())
+        {
+            return Err(crate::type_error("can't send non-None value to a just-started generator"));
+        }
         let Some(mut body) =
             self.body.take().filter(|_| sent.is_ok() || self.resumptions.get() > 0)
         else {

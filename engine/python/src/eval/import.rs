@@ -9,7 +9,29 @@ use crate::{
     not_emulated,
 };
 
+/// Standard modules that tpulab lacks, and that no real Python does.
+const STANDARD: &str = "array ast asyncio base64 bz2 calendar cmath codecs concurrent configparser \
+    ctypes decimal difflib fractions gzip hashlib html http importlib inspect locale lzma \
+    multiprocessing  queue resource secrets signal socket sqlite3 struct subprocess \
+    tarfile threading tomllib unicodedata unittest urllib uuid weakref xml zipfile zlib";
+
 impl Vm {
+    /// A program that asks whether a package is installed learns that it is not. A standard
+    /// module stops a run only where it is used.
+    fn missing_module(&self, name: &str) -> Res<Value> {
+        let root = name.split('.').next().unwrap_or(name);
+        if STANDARD.split(' ').any(|known| known == root) {
+            return Ok(Value::Module(Module::lacking(root.into()).into()));
+        }
+        let catches = |class| self.would_catch(&self.class(class)).is_some();
+        let asks =
+            catches(&MODULE_NOT_FOUND_ERROR) && (root == "google" || !catches(&ATTRIBUTE_ERROR));
+        Err(match asks && self.import(root)?.is_none() {
+            true => Signal::Error(&MODULE_NOT_FOUND_ERROR, format!("No module named '{root}'")),
+            false => not_emulated(format!("the module `{name}`")),
+        })
+    }
+
     /// The module with this dotted name, if tpulab models it.
     pub fn import(&self, name: &str) -> Res<Option<Value>> {
         // The longest start of the name that a library answers to, and then its attributes.
@@ -96,7 +118,7 @@ impl Evaluator {
             return Ok(module);
         }
         if !vm.is_check() {
-            return Err(not_emulated(format!("the module `{name}`")));
+            return vm.missing_module(name);
         }
 
         if vm.import(name.split('.').next().unwrap_or(name))?.is_none() {

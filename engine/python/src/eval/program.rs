@@ -17,6 +17,8 @@ pub enum Ending {
         exception: Rc<Object>,
         summary: String,
         traceback: Traceback,
+        /// All that Python prints; empty in a check.
+        text: String,
     },
     NotEmulated {
         what: String,
@@ -145,17 +147,19 @@ impl Vm {
         if exception.class.inherits(&SYSTEM_EXIT) && matches!(&*message, "" | "0" | "None") {
             return Ending::Exited(traceback);
         }
-        let name = match exception.class.def.filter(|def| def.module != "builtins") {
-            Some(def) => format!("{}.{}", def.module, def.name),
-            None => exception.class.name.to_string(),
+        let summary = self.summary(&exception).await;
+        self.note_caught(&exception, false);
+        let text = if self.is_check() {
+            String::new()
+        } else {
+            self.format_exception(&exception).await.concat()
         };
-        let summary = if message.is_empty() { name } else { format!("{name}: {message}") };
         // Disposal empties whatever was assigned, but the caller still reads the exception's texts.
         for (name, value) in exception.attrs.entries() {
             if value.as_str().is_some() {
                 exception.attrs.define(name, value);
             }
         }
-        Ending::Raised { exception, summary, traceback }
+        Ending::Raised { exception, summary, traceback, text }
     }
 }

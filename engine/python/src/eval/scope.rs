@@ -12,7 +12,7 @@ use crate::{
 
 pub(crate) struct Scope {
     pub(crate) kind: ScopeKind,
-    parent: Option<Rc<Scope>>,
+    pub(super) parent: Option<Rc<Scope>>,
     own: Namespace,
     /// The code is a library's, not the program's.
     pub(crate) is_composed: bool,
@@ -42,6 +42,15 @@ impl Scope {
 
     pub(crate) fn chain(&self) -> impl Iterator<Item = &Scope> {
         std::iter::successors(Some(self), |scope| scope.parent.as_deref())
+    }
+
+    /// What `__qualname__` puts before a name that is defined here.
+    pub(crate) fn qualifier(&self) -> String {
+        self.chain().fold(String::new(), |inner, scope| match &scope.kind {
+            ScopeKind::Class(class) => format!("{}.{inner}", class.name),
+            ScopeKind::Function(def) => format!("{}.<locals>.{inner}", def.name),
+            _ => inner,
+        })
     }
 
     pub(crate) fn module(&self) -> &Scope {

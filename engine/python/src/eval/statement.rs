@@ -22,6 +22,9 @@ impl Evaluator {
             StmtKind::For { target, iterable, body, orelse } => {
                 self.for_statement(target, iterable, body, orelse)
             }
+            StmtKind::Match { subject, cases, .. } if !vm.is_check() => {
+                Box::pin(self.match_statement(subject, cases))
+            }
             StmtKind::Try(statement) => self.try_statement(statement),
             StmtKind::With { items, body } => self.with_statement(items, body),
             _ => return Box::pin(self.effect(statement)).await.map(|()| Flow::Next),
@@ -74,6 +77,7 @@ impl Evaluator {
                 vm.if_known(vm.library.magic(vm, text))?;
                 self.skip(target.as_slice(), "the output of a notebook line", target.is_some())?;
             }
+            StmtKind::Match { binds, .. } => self.skip(binds, "match", true)?,
             StmtKind::Unsupported { what, binds } => self.skip(binds, what, true)?,
             StmtKind::Invalid { binds } => {
                 self.skip(binds, "a statement that does not parse", true)?

@@ -120,7 +120,27 @@ impl Vm {
     }
 }
 
+/// Keeps a guard on a frame until it is dropped.
+pub(super) struct Suppression<'a>(&'a super::Frame);
+
+impl Drop for Suppression<'_> {
+    fn drop(&mut self) {
+        self.0.guards.borrow_mut().pop();
+    }
+}
+
 impl Evaluator {
+    /// In a run, `contextlib.suppress` counts as a handler.
+    pub(super) fn expect_suppressed(&self, manager: &Value) -> Option<Suppression<'_>> {
+        let object = manager
+            .as_object()
+            .filter(|object| !self.vm.is_check() && object.class.def.is_some())?;
+        let handlers = vec![(Some(object.attrs.get("_exceptions")?), false)];
+        let guard = Guard { handlers, arm: RefCell::default(), perhaps_raised: RefCell::default() };
+        self.frame.guards.borrow_mut().push(Rc::new(guard));
+        Some(Suppression(&self.frame))
+    }
+
     pub(super) fn try_statement<'a>(&'a self, statement: &'a Try) -> BoxFuture<'a, Flow> {
         if statement.finally.is_empty() {
             return Box::pin(self.try_and_except(statement));
@@ -198,6 +218,13 @@ impl Evaluator {
         for handler in handlers {
             if !matches(&exception.class, self.caught_by(handler).await?.as_ref()) {
                 continue;
+            }
+            self.vm.note_caught(&exception, true);
+            if let Some(earlier) = self.vm.exception_in_hand()
+                && !Rc::ptr_eq(&earlier, &exception)
+                && exception.attrs.get("__context__").is_none()
+            {
+                exception.attrs.set(&self.vm, "__context__", earlier.into());
             }
             self.vm.library.exception_caught(&self.vm, &exception, handler);
             if let Some(name) = &handler.name {

@@ -59,9 +59,8 @@ fn itself(_: &Vm, args: &Args) -> Res<Value> {
     args.this::<Stream>()?.require(true, "").map(|()| args[0].clone())
 }
 
-fn close(_: &Vm, args: &Args) -> Res<Value> {
-    args.this::<Stream>()?.close();
-    Ok(Value::None)
+fn close(vm: &Vm, args: &Args) -> Res<Value> {
+    args.this::<Stream>()?.close(vm).map(Value::from)
 }
 
 /// A negative size means no limit.

@@ -2,11 +2,13 @@
 
 mod methods;
 mod stream;
+mod terminal;
 
 use std::rc::Rc;
 
 pub use stream::Stream;
 use stream::{Access, Newlines, Text};
+pub use terminal::Terminal;
 
 use crate::{
     Args, ClassDef, Member, ModuleDef, Payload, Res, Value, Vm, builtins::UNKNOWN_FILE, exceptions,

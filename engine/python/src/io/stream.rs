@@ -86,6 +86,8 @@ pub struct Stream {
     pub(super) access: Access,
     pub(super) is_closed: Cell<bool>,
     text: Option<Text>,
+    /// The path of a temporary file.
+    doomed: Cell<Option<String>>,
 }
 
 impl Payload for Stream {}
@@ -93,15 +95,27 @@ impl Payload for Stream {}
 impl Stream {
     pub(super) fn new(contents: Contents, access: Access, text: Option<Text>) -> Stream {
         let position = Cell::new(if access.appends { contents.borrow().len() } else { 0 });
-        Stream { contents, position, access, is_closed: Cell::new(false), text }
+        Stream {
+            contents,
+            position,
+            access,
+            is_closed: Cell::new(false),
+            text,
+            doomed: Cell::new(None),
+        }
     }
 
     pub fn is_text(&self) -> bool {
         self.text.is_some()
     }
 
-    pub fn close(&self) {
+    pub fn remove_on_close(&self, path: String) {
+        self.doomed.set(Some(path));
+    }
+
+    pub(super) fn close(&self, vm: &Vm) -> Res<()> {
         self.is_closed.set(true);
+        self.doomed.take().map_or(Ok(()), |path| vm.files().map(|files| files.remove(&path)))
     }
 
     pub(super) fn require(&self, is_allowed: bool, refusal: &str) -> Res<()> {

@@ -36,7 +36,9 @@ impl Table {
             match member {
                 Member::RunOnly(_) if is_check => {}
                 Member::CheckOnly(_) if !is_check => {}
-                Member::RunOnly(members) | Member::CheckOnly(members) => self.add(members, is_check),
+                Member::RunOnly(members) | Member::CheckOnly(members) => {
+                    self.add(members, is_check)
+                }
                 Member::Composed(composed) => {
                     for name in composed.names() {
                         if let Member::Function(native) = self.0.entry(name).or_insert(member) {

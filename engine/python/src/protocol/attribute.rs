@@ -132,7 +132,19 @@ impl Vm {
     async fn resolve(&self, lookup: Lookup, receiver: &Value, name: &str) -> Res<Value> {
         match lookup {
             Lookup::Value(value) => Ok(value),
-            Lookup::Computed(method, args) => self.call(&method, args).await,
+            Lookup::Computed(method, args) => {
+                let is_property = args.first().is_some_and(|first| first.same(receiver));
+                match self.call(&method, args).await {
+                    Err(signal)
+                        if is_property
+                            && signal.is(&ATTRIBUTE_ERROR)
+                            && self.class_of(receiver).overrides("__getattr__") =>
+                    {
+                        self.special(receiver, "__getattr__", [name.into()]).await?.ok_or(signal)
+                    }
+                    result => result,
+                }
+            }
             Lookup::Missing => {
                 self.implicit(receiver, name).ok_or_else(|| self.missing(receiver, name))
             }

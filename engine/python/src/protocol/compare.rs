@@ -179,7 +179,10 @@ impl Vm {
             return self.truth(&answer).await;
         }
         match (container.plain(), item.plain()) {
-            (Value::Dict(dict) | Value::Set(dict), _) => return Ok(dict.get(item)?.is_some()),
+            (Value::Dict(dict) | Value::Set(dict), _) => {
+                self.prepare_key(item).await?;
+                return Ok(dict.get(item)?.is_some());
+            }
             (Value::Range(range), Value::Int(number)) => {
                 let steps =
                     (i128::from(*number) - i128::from(range.start)) / i128::from(range.step);
@@ -199,7 +202,13 @@ impl Vm {
             }
             _ => {}
         }
-        let mut items = self.cursor(container).await?;
+        let mut items = self.cursor(container).await.map_err(|signal| match container {
+            Value::Object(_) => signal,
+            _ if signal.is_exception() => {
+                type_error(format!("argument of type '{}' is not iterable", container.type_name()))
+            }
+            _ => signal,
+        })?;
         while let Some(candidate) = items.next().await? {
             match self.if_known(self.equals(item, &candidate).await)? {
                 Some(true) => return Ok(true),

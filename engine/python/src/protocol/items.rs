@@ -83,6 +83,9 @@ impl Vm {
 
     /// `dict.__getitem__` and the like.
     pub(crate) async fn item_or_missing(&self, container: &Value, index: &Value) -> Res<Value> {
+        if let Value::Dict(_) = container.plain() {
+            self.prepare_key(index).await?;
+        }
         match self.builtin_item(container.plain(), index) {
             Err(missing) if missing.is(&KEY_ERROR) => {
                 self.special(container, "__missing__", [index.clone()]).await?.ok_or(missing)
@@ -197,8 +200,12 @@ impl Vm {
         value: Option<Value>,
     ) -> Res<()> {
         match (container, index, value) {
-            (Value::Dict(dict), _, Some(value)) => dict.insert(self, index.clone(), value),
+            (Value::Dict(dict), _, Some(value)) => {
+                self.prepare_key(index).await?;
+                dict.insert(self, index.clone(), value)
+            }
             (Value::Dict(dict), _, None) => {
+                self.prepare_key(index).await?;
                 dict.remove(self, index)?.map(drop).ok_or_else(|| self.key_error(index))
             }
             (Value::List(list), Value::Slice(slice), value) => {

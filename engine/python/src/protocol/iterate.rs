@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use super::operators::unsupported;
 use crate::{
-    BoxFuture, Maybe, Res, Signal, Slot, Value, Vm,
+    BoxFuture, ClassDef, Maybe, Res, Signal, Slot, Value, Vm,
     eval::Generator,
     exceptions::{INDEX_ERROR, STOP_ITERATION},
     state::release,
-    type_error,
+    type_error, types,
 };
 
 pub enum Next {
@@ -31,6 +31,10 @@ impl Next {
 /// An iterator written in Rust. Its position lives in a `Slot`, so that it rolls back.
 pub trait Iterate: 'static {
     fn next<'a>(&'a self, vm: &'a Vm) -> BoxFuture<'a, Next>;
+
+    fn class(&self) -> &'static ClassDef {
+        &types::ITERATOR
+    }
 
     /// The iterators that it draws on. A check that loses its place in it loses theirs too.
     fn sources(&self) -> &[Value] {
@@ -57,6 +61,15 @@ pub enum Iter {
 }
 
 impl Iter {
+    pub(crate) fn class(&self) -> &'static ClassDef {
+        match self {
+            Iter::Indexed { source: Value::List(_), .. } => &types::LIST_ITERATOR,
+            Iter::Indexed { source: Value::Range(_), .. } => &types::RANGE_ITERATOR,
+            Iter::Native { inner: Some(inner), .. } => inner.class(),
+            _ => &types::ITERATOR,
+        }
+    }
+
     /// Returns the iterators that it draws on.
     pub(crate) fn lose_place(&self, vm: &Vm) -> Vec<Value> {
         match self {

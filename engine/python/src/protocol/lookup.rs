@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::{
-    Class, Member, Payload, Res, Signal, Unknown, Value, Vm, types,
+    Class, Member, Object, Payload, Res, Signal, Unknown, Value, Vm, types,
     values::{Descriptor, Found},
 };
 
@@ -59,7 +59,7 @@ impl Vm {
             Value::Method(method) => method.function.attributes(),
             _ => receiver.attributes(),
         };
-        let held = own.and_then(|names| names.get(name));
+        let held = own.and_then(|names| names.get(name)).filter(|_| !is_managed(receiver, name));
         if let Some(value) =
             held.clone().filter(|_| own.is_some_and(|names| !names.is_doubtful(name)))
         {
@@ -192,6 +192,16 @@ impl Vm {
         };
         Ok(Lookup::Value(value))
     }
+}
+
+/// Whether a descriptor of the program's comes before the instance's own attribute.
+fn is_managed(receiver: &Value, name: &str) -> bool {
+    let manages =
+        |held: &Object| held.class.overrides("__set__") && held.class.overrides("__get__");
+    receiver.as_object().is_some_and(|object| {
+        let mut own_classes = object.class.lineage().take_while(|class| class.def.is_none());
+        matches!(own_classes.find_map(|class| class.attrs.get(name)), Some(Value::Object(held)) if manages(&held))
+    })
 }
 
 /// Whether a class attribute is a method. A native is if it was declared as one.

@@ -22,6 +22,12 @@ fn names(op: BinaryOp) -> (&'static str, &'static str) {
     }
 }
 
+/// The operator whose special method this is.
+pub(crate) fn operator_of(method: &str) -> Option<BinaryOp> {
+    let ops = [BinaryOp::Add, BinaryOp::Subtract, BinaryOp::Multiply, BinaryOp::Divide];
+    ops.into_iter().find(|op| names(*op).1 == method.trim_matches('_'))
+}
+
 impl Vm {
     pub async fn binary(&self, op: BinaryOp, left: &Value, right: &Value) -> Res<Value> {
         match arithmetic::builtin(self, op, left, right) {
@@ -64,6 +70,14 @@ impl Vm {
                 _ if is_library_object(left) || is_library_object(right) => {
                     not_emulated(format!("`{symbol}` between `{first}` and `{second}`"))
                 }
+                (Value::Str(_) | Value::List(_) | Value::Tuple(_), BinaryOp::Multiply) => {
+                    type_error(format!("can't multiply sequence by non-int of type '{second}'"))
+                }
+                (_, BinaryOp::Multiply)
+                    if matches!(right, Value::Str(_) | Value::List(_) | Value::Tuple(_)) =>
+                {
+                    type_error(format!("can't multiply sequence by non-int of type '{first}'"))
+                }
                 (Value::Str(_) | Value::List(_) | Value::Tuple(_), BinaryOp::Add) => type_error(
                     format!("can only concatenate {first} (not \"{second}\") to {first}"),
                 ),
@@ -82,7 +96,16 @@ impl Vm {
         left: &Value,
         right: &Value,
     ) -> Res<Option<Value>> {
-        for (receiver, name, other) in [(left, forward, right), (right, reflected, left)] {
+        let mut attempts = [(left, forward, right), (right, reflected, left)];
+        // A subclass that has its own answer is asked first.
+        if let (Value::Object(base), Value::Object(derived)) = (left, right)
+            && !std::rc::Rc::ptr_eq(&base.class, &derived.class)
+            && derived.class.attrs.get(reflected).is_some()
+            && derived.class.is_subclass(&base.class)
+        {
+            attempts.reverse();
+        }
+        for (receiver, name, other) in attempts {
             match self.special(receiver, name, [other.clone()]).await? {
                 None | Some(Value::NotImplemented) => {}
                 answer => return Ok(answer),

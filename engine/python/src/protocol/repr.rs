@@ -184,7 +184,7 @@ fn text_of(result: &Value, method: &str) -> Res<String> {
 pub(crate) fn atom_repr(value: &Value) -> Res<String> {
     let qualified = |class: &crate::Class| match class.def.map(|def| def.module) {
         Some("builtins") => class.name.to_string(),
-        module => format!("{}.{}", module.unwrap_or("__main__"), class.name),
+        module => format!("{}.{}", module.unwrap_or("__main__"), class.qualified_name()),
     };
     Ok(match value {
         Value::None => "None".into(),
@@ -200,6 +200,11 @@ pub(crate) fn atom_repr(value: &Value) -> Res<String> {
         Value::Range(range) => format!("range({}, {}, {})", range.start, range.stop, range.step),
         Value::Function(function) => format!("<function {}>", function.def.name),
         Value::Native(native) => format!("<built-in function {}>", native.name()),
+        Value::Class(class)
+            if class.lineage().any(|class| class.def.is_some_and(|def| def.module == "enum")) =>
+        {
+            format!("<enum '{}'>", class.name)
+        }
         Value::Class(class) => format!("<class '{}'>", qualified(class)),
         Value::Module(module) => format!("<module '{}'>", module.name),
         Value::Object(object) => format!("<{} object>", qualified(&object.class)),

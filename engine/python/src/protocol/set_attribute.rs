@@ -67,6 +67,9 @@ impl Vm {
             Some(Found::Value(held)) if self.class_of(&held).has("__set__") => {
                 self.special(&held, "__set__", [receiver, value]).await.map(drop)
             }
+            None if !self.is_check() && object.class.lacks_slot(name) => {
+                Err(self.missing(&receiver, name))
+            }
             _ => {
                 object.attrs.set(self, name, value);
                 Ok(())

@@ -1,6 +1,6 @@
 //! Classes, and the order in which their attributes are found.
 
-use std::rc::Rc;
+use std::{cell::OnceCell, rc::Rc};
 
 use crate::{ClassDef, Member, Name, Namespace, Res, Value, Vm, native::Table, type_error, types};
 
@@ -16,6 +16,8 @@ pub struct Class {
     pub ancestors: Vec<Rc<Class>>,
     /// A base that a check cannot see into, which may supply any attribute.
     pub unknown_base: Option<Value>,
+    /// The classes and functions that it was defined in, each followed by a dot.
+    pub(crate) qualifier: OnceCell<String>,
     table: Option<Rc<Table>>,
 }
 
@@ -52,8 +54,13 @@ impl Class {
             bases: known,
             ancestors,
             unknown_base,
+            qualifier: OnceCell::new(),
             table: None,
         }))
+    }
+
+    pub(crate) fn qualified_name(&self) -> String {
+        [self.qualifier.get().map_or("", String::as_str), &self.name].concat()
     }
 
     /// The class and then its ancestors.
@@ -140,6 +147,7 @@ impl Vm {
             ancestors,
             bases: base.into_iter().collect(),
             unknown_base: None,
+            qualifier: OnceCell::new(),
             table: Some(Table::of(def.members, self.is_check())),
         });
         self.classes.borrow_mut().insert(def, class.clone());

@@ -4,11 +4,7 @@ use std::rc::Rc;
 
 use tpulab_syntax::ast::{Expr, ExprKind, FunctionDef, Literal, Stmt, StmtKind};
 
-use crate::{
-    Namespace, Payload, Value,
-    eval::{Scope, ScopeKind},
-    state::release,
-};
+use crate::{Namespace, Payload, Value, eval::Scope, state::release};
 
 pub struct Function {
     pub def: Rc<FunctionDef>,
@@ -20,11 +16,7 @@ pub struct Function {
 
 impl Function {
     pub(crate) fn qualified_name(&self) -> String {
-        self.closure.chain().fold(self.def.name.to_string(), |name, scope| match &scope.kind {
-            ScopeKind::Class(class) => format!("{}.{name}", class.name),
-            ScopeKind::Function(def) => format!("{}.<locals>.{name}", def.name),
-            _ => name,
-        })
+        self.closure.qualifier() + &self.def.name
     }
 }
 

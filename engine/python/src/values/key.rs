@@ -57,8 +57,10 @@ impl Key {
             Value::Unknown(_) | Value::OneOf(_) => return Err(Signal::Unknown),
             Value::Object(object) => match object.any_payload().and_then(|payload| payload.key()) {
                 Some(stand_in) => Key::nested(&stand_in?, depth + 1)?,
-                None if object.class.overrides("__hash__") || object.class.overrides("__eq__") => {
-                    return Err(not_emulated("dict keys with their own `__hash__` or `__eq__`"));
+                None if object.has_own_hash() => {
+                    let lacking =
+                        || not_emulated("this use of a key with its own `__hash__` or `__eq__`");
+                    Key::Identity(object.key_identity.get().ok_or_else(lacking)?)
                 }
                 None => Key::Identity(Rc::as_ptr(object).cast()),
             },

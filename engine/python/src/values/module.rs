@@ -24,6 +24,16 @@ impl Module {
         module
     }
 
+    /// A real module of which tpulab has nothing.
+    pub(crate) fn lacking(name: Name) -> Module {
+        Module { table: Some(Table::of(&[], false)), ..Module::own(name) }
+    }
+
+    /// A view of the variables of a file that is running.
+    pub(crate) fn over(scope: Rc<Scope>) -> Module {
+        Module { name: "__main__".into(), scope, table: None }
+    }
+
     pub fn attrs(&self) -> &Namespace {
         self.scope.variables()
     }

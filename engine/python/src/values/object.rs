@@ -1,6 +1,10 @@
 //! Instances of classes, the program's and the libraries' alike.
 
-use std::{any::Any, cell::OnceCell, rc::Rc};
+use std::{
+    any::Any,
+    cell::{Cell, OnceCell},
+    rc::Rc,
+};
 
 use tpulab_syntax::Span;
 
@@ -42,6 +46,8 @@ pub struct Object {
     /// The expression that made it.
     pub made_at: Span,
     pub(crate) first_name: OnceCell<Name>,
+    /// The equal object that stands for it as a dict key, if it has its own `__hash__`.
+    pub(crate) key_identity: Cell<Option<*const ()>>,
     payload: OnceCell<Rc<dyn Payload>>,
 }
 
@@ -52,6 +58,7 @@ impl Object {
             class,
             attrs: Namespace::default(),
             made_at: vm.site(),
+            key_identity: Cell::new(None),
             first_name,
             payload,
         })

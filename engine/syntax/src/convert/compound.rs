@@ -222,24 +222,7 @@ impl<'a> Converter<'a> {
         Ok((value, Some(self.target(self.field(pattern, "alias")?)?)))
     }
 
-    fn match_statement(&mut self, first: &Line, mark: usize) -> Option<StmtKind> {
-        let mut has_cases = false;
-        while let Some(case) = self.take_line_if(&|next| {
-            next.indent.width > first.indent.width && next.code().first_word() == "case"
-        }) {
-            has_cases = true;
-            let code = case.code();
-            let pattern = code.split_at(code.header_colon().map_or(0, |colon| colon + 1)).0;
-            self.bind_likely_names(pattern);
-            if let LineKind::Broken(error) = &case.kind {
-                self.errors.push(error.clone());
-            }
-            self.body(case);
-        }
-        if has_cases { Some(self.unsupported("match", mark)) } else { self.stray_clause(first) }
-    }
-
-    fn stray_clause(&mut self, line: &Line) -> Option<StmtKind> {
+    pub(super) fn stray_clause(&mut self, line: &Line) -> Option<StmtKind> {
         let keyword = line.code().first_word();
         let span = Span::new(line.start, line.start + keyword.len());
         self.misplaced(span, &format!("invalid syntax: '{keyword}' does not belong here"));

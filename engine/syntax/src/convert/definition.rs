@@ -58,8 +58,11 @@ impl<'a> Converter<'a> {
                 bases.transpose()?.unwrap_or_default(),
             ))
         });
-        let (body, _) = self.scoped_body(line, ScopeKind::Class, Vec::new())?;
-        let (name, bases) = header?;
+        let name = header.as_ref().map(|(name, _)| name.clone());
+        let outer = std::mem::replace(&mut self.class_name, name);
+        let body = self.scoped_body(line, ScopeKind::Class, Vec::new());
+        self.class_name = outer;
+        let ((body, _), (name, bases)) = body.zip(header)?;
         Some(StmtKind::Class(ClassDef { name, decorators: decorators?, bases, body }))
     }
 

@@ -8,6 +8,7 @@ mod escape;
 mod expression;
 mod number;
 mod operator;
+mod pattern;
 mod scope;
 mod simple;
 mod string;
@@ -38,6 +39,7 @@ pub(crate) fn module(source: &str, lines: &[Line]) -> (Block, Vec<SyntaxError>) 
         origin: Origin::default(),
         depth: 0,
         scope: Scope::default(),
+        class_name: None,
         claimed_star: None,
         claimed_alias: None,
         indentation_is_broken: false,
@@ -56,6 +58,8 @@ struct Converter<'a> {
     origin: Origin,
     depth: usize,
     scope: Scope,
+    /// Of the innermost class around the line.
+    class_name: Option<Name>,
     /// The grammar can bury a leading `*` or a trailing `as` inside an expression. These are the
     /// offsets of the ones that an outer construct has already taken.
     claimed_star: Option<u32>,
@@ -79,8 +83,15 @@ impl<'a> Converter<'a> {
         self.span(node).text(self.source)
     }
 
+    /// In a class, `__name` stands for `_Class__name`.
     fn name(&self, node: Node) -> Name {
-        self.text(node).into()
+        let text = self.text(node);
+        match self.class_name.as_deref().map(|class| class.trim_start_matches('_')) {
+            Some(class) if !class.is_empty() && text.starts_with("__") && !text.ends_with("__") => {
+                format!("_{class}{text}").into()
+            }
+            _ => text.into(),
+        }
     }
 
     fn error(&self, node: Node, message: &str) -> SyntaxError {

@@ -17,14 +17,14 @@ const MAX_DECIMAL_DIGITS: usize = 4300;
 impl Converter<'_> {
     pub(super) fn number(&self, node: Node) -> Parsed<ExprKind> {
         let text = self.text(node).to_ascii_lowercase();
-        if text.ends_with('j') {
-            return Ok(ExprKind::Unsupported("complex numbers"));
-        }
         let invalid = || self.error(node, "invalid number literal");
         if text.ends_with('_') || text.contains("_.") {
             return Err(invalid());
         }
         let text = text.replace('_', "");
+        if let Some(digits) = text.strip_suffix('j') {
+            return Ok(ExprKind::Imaginary(digits.parse().map_err(|_| invalid())?));
+        }
         if node.kind() == "float" {
             return Ok(ExprKind::Literal(Literal::Float(text.parse().map_err(|_| invalid())?)));
         }

@@ -91,6 +91,7 @@ fn statement(statement: &Stmt) -> String {
         StmtKind::Magic { text, target } => {
             format!("{} <- {text}", target.as_deref().unwrap_or("_"))
         }
+        StmtKind::Match { binds, .. } => format!("match[{}]", binds.join(" ")),
         StmtKind::Unsupported { what, binds } => format!("{what}?[{}]", binds.join(" ")),
         StmtKind::Invalid { binds } => format!("invalid[{}]", binds.join(" ")),
         other => format!("{other:?}"),
@@ -170,6 +171,7 @@ fn expression(value: &Expr) -> String {
         ExprKind::Named { name, value } => format!("({name} := {})", show(value)),
         ExprKind::Yield(value) => format!("(yield {})", optional(value.as_deref())),
         ExprKind::YieldFrom(value) => format!("(yield from {})", show(value)),
+        ExprKind::Imaginary(number) => format!("{number}j"),
         ExprKind::Unsupported(what) => format!("{what}?"),
         ExprKind::Invalid => "invalid".into(),
     }

@@ -50,7 +50,7 @@ fn compound_statements() {
 fn unsupported_statements_keep_their_names() {
     assert_outlines(&[
         ("async def f():\n  async with a as b: return await b", "async?[f]"),
-        ("match p:\n  case P(x) | [x]:\n    y = 1\nz", "match?[x y]; z"),
+        ("match p:\n  case P(x) | [x]:\n    y = 1\nz", "match[x y]; z"),
         ("type Pair = tuple[int, int]", "type?[Pair]"),
         ("try: a = 1\nexcept* E as e: pass", "except*?[a e]"),
     ]);
