@@ -1,16 +1,20 @@
 //! `collections`, and its kinds of dict.
 
 use tpulab_python::{
-    Args, BinaryOp, Call, ClassDef, CompareOp, Dict, Member, ModuleDef, Native, Res, Value, Vm,
-    function, native, types,
+    Args, BinaryOp, Call, ClassDef, CompareOp, Dict, Member, ModuleDef, Native, Res, Source, Value,
+    Vm, composed, function, native, types,
 };
 
 use crate::{copy, deque, named_tuple};
+
+pub(crate) static SOURCE: Source = Source(include_str!("composed/collections.py"));
 
 pub(crate) static MODULE: ModuleDef = ModuleDef {
     name: "collections",
     members: &[&[
         Member::Class(&ORDERED),
+        Member::Module("abc", &crate::abstract_classes::COLLECTIONS),
+        composed!(SOURCE),
         Member::Class(&DEFAULTING),
         Member::Class(&COUNTER),
         Member::Class(&deque::DEQUE),
@@ -25,6 +29,7 @@ static ORDERED: ClassDef = ClassDef::new(
     "collections",
     "OrderedDict",
     &[SHARED, &[
+        composed!(SOURCE, "_Ordered"),
         function!(mut "move_to_end(self, key, last=True)", move_to_end),
         function!(mut "popitem(self, last=True)", |vm, args| {
             let dict: Dict = args[0].to()?;
@@ -48,7 +53,7 @@ static DEFAULTING: ClassDef = ClassDef::new(
 .extends(&types::DICT)
 .complete();
 
-static COUNTER: ClassDef = ClassDef::new(
+pub(crate) static COUNTER: ClassDef = ClassDef::new(
     "collections",
     "Counter",
     &[
@@ -60,6 +65,7 @@ static COUNTER: ClassDef = ClassDef::new(
             function!("__missing__(self, key)", |_, _| Ok(Value::Int(0))),
             function!("most_common(self, n=None)", async most_common),
             function!("total(self)", async total),
+            composed!(SOURCE, "_Counter"),
             function!("__add__(self, other)", async combine),
             function!("__sub__(self, other)", async combine),
             function!("__or__(self, other)", |_, _| Err(tpulab_python::not_emulated(
@@ -138,6 +144,7 @@ async fn count(vm: &Vm, args: &Args) -> Res<Value> {
         );
         for (key, change) in changes {
             vm.spend(1)?;
+            vm.prepare_key(&key).await?;
             let count = vm.binary(op, &counts.get(&key)?.unwrap_or(Value::Int(0)), &change).await?;
             counts.insert(vm, key, count)?;
         }

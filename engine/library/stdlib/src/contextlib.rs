@@ -1,10 +1,13 @@
 //! `contextlib`.
 
 use tpulab_python::{
-    Args, ClassDef, Member, ModuleDef, Next, Res, Signal, Value, Vm, function, runtime_error,
+    Args, ClassDef, Member, ModuleDef, Next, Res, Signal, Source, Value, Vm, composed, function,
+    runtime_error,
 };
 
 use crate::{functools, no_effect};
+
+static SOURCE: Source = Source(include_str!("composed/contextlib.py"));
 
 pub(crate) static MODULE: ModuleDef = ModuleDef {
     name: "contextlib",
@@ -14,6 +17,7 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
         }),
         Member::Class(&NULL_CONTEXT),
         Member::Class(&SUPPRESS),
+        composed!(SOURCE),
     ]],
 };
 
@@ -29,13 +33,11 @@ static MANAGER: ClassDef = ClassDef::new(
     &[&[
         function!("__enter__(self)", async enter),
         function!("__exit__(self, kind, exception, traceback)", async exit),
-        function!("__call__(self, func)", |_, _| Err(tpulab_python::not_emulated(
-            "a context manager as a decorator"
-        ))),
+        composed!(SOURCE, "_Generated"),
     ]],
 );
 
-static NULL_CONTEXT: ClassDef = ClassDef::new(
+pub(crate) static NULL_CONTEXT: ClassDef = ClassDef::new(
     "contextlib",
     "nullcontext",
     &[&[
@@ -67,8 +69,16 @@ static SUPPRESS: ClassDef = ClassDef::new(
 );
 
 async fn start(vm: &Vm, args: &Args) -> Res<Value> {
+    let again = Value::tuple([
+        args[0].clone(),
+        Value::tuple(args.extra.positional.clone()),
+        Value::record(args.extra.keywords.clone()),
+    ]);
     let generator = vm.invoke(&vm.plain_attr(&args[0], "__wrapped__")?, args.extra.clone()).await?;
-    Ok(vm.object_with(&MANAGER, [("gen", generator), ("_stand_in", Value::None)]))
+    Ok(vm.object_with(
+        &MANAGER,
+        [("gen", generator), ("_stand_in", Value::None), ("_recreate", again)],
+    ))
 }
 
 async fn enter(vm: &Vm, args: &Args) -> Res<Value> {

@@ -29,6 +29,10 @@ pub(crate) async fn copy(vm: &Vm, args: &Args) -> Res<Value> {
         .await
 }
 
+pub(crate) async fn deep_copy(vm: &Vm, value: &Value) -> Res<Value> {
+    Copier { vm, is_deep: true, copies: HashMap::new() }.copy(value, 0).await
+}
+
 impl Copier<'_> {
     fn copy<'a>(&'a mut self, value: &'a Value, depth: usize) -> BoxFuture<'a, Value> {
         Box::pin(async move {
@@ -49,6 +53,19 @@ impl Copier<'_> {
             };
             if value.as_object().is_some_and(|object| object.class.has(hook)) {
                 return vm.call_method(value, hook, Call::new(memo)).await;
+            }
+            if let Value::Object(object) = value.plain()
+                && let Some(def) = object.class.def.filter(|def| {
+                    def.module.starts_with("numpy") || def.module.starts_with("pandas")
+                })
+            {
+                // An array or a frame copies itself, and a scalar or a dtype cannot change.
+                if matches!(def.name, "ndarray" | "DataFrame" | "Series") {
+                    return vm.call_method(value, "copy", Call::default()).await;
+                }
+                if value.scalar()?.as_object().is_none() || def.name == "dtype" {
+                    return Ok(value.clone());
+                }
             }
             let contents = match value.plain() {
                 Value::List(_) => Value::list([]),

@@ -3,20 +3,24 @@
 use std::rc::Rc;
 
 use tpulab_python::{
-    Args, BoxFuture, Call, Class, ClassDef, CompareOp, Dict, Member, ModuleDef, Name, Native, Res,
-    Signal, Value, Vm, exceptions::ATTRIBUTE_ERROR, function, native, not_emulated, type_error,
-    value_error,
+    Args, BoxFuture, Call, Class, ClassDef, Dict, Member, ModuleDef, Name, Native, Res, Signal,
+    Source, Value, Vm, composed, exceptions::ATTRIBUTE_ERROR, function, native, not_emulated,
+    type_error, value_error,
 };
 
 use crate::namespace::{describe, match_fields};
 
 const FIELDS: &str = "__dataclass_fields__";
+/// False for an `InitVar`.
+const STORED: &str = "_is_stored";
+
+static SOURCE: Source = Source(include_str!("composed/dataclasses.py"));
 
 pub(crate) static MODULE: ModuleDef = ModuleDef {
     name: "dataclasses",
     members: &[&[
         function!(
-            "dataclass(cls=None, *, init=True, repr=True, eq=True, order=False, frozen=False, !kw_only=False)",
+            "dataclass(cls=None, *, init=True, repr=True, eq=True, order=False, frozen=False, unsafe_hash=False, kw_only=False, slots=False)",
             |vm, args| {
                 let options =
                     Value::record(args.named().map(|(name, value)| (name, value.clone())));
@@ -28,7 +32,7 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
             }
         ),
         function!(
-            "field(*, default=..., default_factory=..., init=True, repr=True, compare=True, metadata=None)",
+            "field(*, default=..., default_factory=..., init=True, repr=True, compare=True, metadata=None, kw_only=False)",
             |vm, args| {
                 let field = new_field(vm, Value::Ellipsis);
                 field.attributes().inspect(|own| {
@@ -44,11 +48,14 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
         function!("asdict(obj)", async as_dict),
         function!("replace(obj, **changes)", async replace),
         Member::Class(&FROZEN_ERROR),
+        Member::Class(&INIT_ONLY),
+        composed!(SOURCE),
         Member::Constant("MISSING", |_| Ok(Value::Ellipsis)),
     ]],
 };
 
 static FIELD: ClassDef = ClassDef::new("dataclasses", "Field", &[]);
+static INIT_ONLY: ClassDef = ClassDef::new("dataclasses", "InitVar", &[]);
 static FROZEN_ERROR: ClassDef =
     ClassDef::new("dataclasses", "FrozenInstanceError", &[]).extends(&ATTRIBUTE_ERROR);
 static DECORATE: Native =
@@ -59,6 +66,8 @@ static GENERATED: &[(&str, Native)] = &[
     ("init", native!("__init__(self, *args, **kwargs)", async initialise)),
     ("repr", native!("__repr__(self)", async repr)),
     ("eq", native!("__eq__(self, other)", async compare)),
+    ("unsafe_hash", native!("__hash__(self)", async hash)),
+    ("frozen", native!("__hash__(self)", async hash)),
     ("order", native!("__lt__(self, other)", async compare)),
     ("order", native!("__le__(self, other)", async compare)),
     (
@@ -102,7 +111,8 @@ fn decorate(vm: &Vm, options: &Value, decorated: &Value) -> Res<Value> {
     }
     let annotations: Dict =
         class.attrs.get("__annotations__").map_or(Ok(Dict::default()), |dict| dict.to())?;
-    for (key, _) in
+    let option = |name: &str| Value::from(options.get(&name.into())?).to::<bool>();
+    for (key, hint) in
         annotations.entries()?.into_iter().filter(|(_, hint)| hint.as_str() != Some("ClassVar"))
     {
         let name: Name = key.to()?;
@@ -118,28 +128,53 @@ fn decorate(vm: &Vm, options: &Value, decorated: &Value) -> Res<Value> {
             Some(default) => class.attrs.set(vm, &name, default),
             None => _ = class.attrs.remove(vm, &name),
         }
-        field.attributes().inspect(|own| own.set(vm, "name", key.clone()));
+        if let Some(own) = field.attributes() {
+            own.set(vm, "name", key.clone());
+            own.set(vm, STORED, (hint.as_str() != Some("InitVar")).into());
+            if option("kw_only")? {
+                own.set(vm, "kw_only", true.into());
+            }
+            if let Value::Class(_) = hint {
+                own.set(vm, "type", hint);
+            }
+        }
         all.insert(vm, key, field)?;
     }
     class.attrs.set(vm, FIELDS, Value::Dict(all));
-    for (option, method) in GENERATED {
-        if Value::from(options.get(&(*option).into())?).to()?
-            && class.attrs.get(method.name()).is_none()
-        {
+    let mut positional = fields(vm, decorated, "init")?;
+    positional.retain(|(_, field)| !is_keyword_only(vm, field));
+    let mut after_default = positional.iter().skip_while(|(_, field)| is_required(vm, field));
+    if let Some((name, _)) = after_default.find(|(_, field)| is_required(vm, field))
+        && option("init")?
+    {
+        return Err(type_error(format!(
+            "non-default argument '{}' follows default argument",
+            name.to::<Name>()?
+        )));
+    }
+    let names =
+        |fields: Vec<(Value, Value)>| Value::tuple(fields.into_iter().map(|(name, _)| name));
+    class.attrs.set(vm, "__match_args__", names(positional));
+    if option("slots")? {
+        class.attrs.set(vm, "__slots__", names(fields(vm, decorated, "name")?));
+    }
+    for (name, method) in GENERATED {
+        if option(name)? && class.attrs.get(method.name()).is_none() {
             class.attrs.set(vm, method.name(), Value::Native(method));
         }
     }
     Ok(decorated.clone())
 }
 
-/// The fields whose attribute `flag` is not `False`.
+/// The fields whose attribute `flag` is not `False`. Only `init` has the `InitVar`s too.
 fn fields(vm: &Vm, owner: &Value, flag: &str) -> Res<Vec<(Value, Value)>> {
     let refused = |signal: Signal| {
         if signal.is_exception() { type_error("expected a dataclass") } else { signal }
     };
     let mut all = vm.plain_attr(owner, FIELDS).map_err(refused)?.to::<Dict>()?.entries()?;
     vm.spend(all.len() as u64)?;
-    all.retain(|(_, field)| !matches!(given(vm, field, flag), Some(Value::Bool(false))));
+    let is_off = |field: &Value, flag| matches!(given(vm, field, flag), Some(Value::Bool(false)));
+    all.retain(|(_, field)| !is_off(field, flag) && (flag == "init" || !is_off(field, STORED)));
     Ok(all)
 }
 
@@ -151,17 +186,26 @@ async fn values(vm: &Vm, instance: &Value, flag: &str) -> Res<Vec<(Value, Value)
     Ok(entries)
 }
 
+fn is_required(vm: &Vm, field: &Value) -> bool {
+    ["default", "default_factory"].iter().all(|name| given(vm, field, name).is_none())
+}
+
+fn is_keyword_only(vm: &Vm, field: &Value) -> bool {
+    matches!(given(vm, field, "kw_only"), Some(Value::Bool(true)))
+}
+
 async fn initialise(vm: &Vm, args: &Args) -> Res<Value> {
-    let is_required =
-        |field| ["default", "default_factory"].iter().all(|name| given(vm, field, name).is_none());
-    let taken = fields(vm, &args[0], "init")?;
+    let mut taken = fields(vm, &args[0], "init")?;
+    taken.sort_by_key(|(_, field)| is_keyword_only(vm, field));
+    let positional = taken.iter().filter(|(_, field)| !is_keyword_only(vm, field)).count();
     let wanted = taken
         .iter()
-        .map(|(name, field)| Ok((name.to()?, is_required(field))))
+        .map(|(name, field)| Ok((name.to()?, is_required(vm, field))))
         .collect::<Res<Vec<_>>>()?;
-    let passed =
-        match_fields(vm, &format!("{}.__init__", args[0].type_name()), &wanted, &args.extra)?;
-    for (name, field) in fields(vm, &args[0], "name")? {
+    let callee = format!("{}.__init__", args[0].type_name());
+    let passed = match_fields(vm, &callee, &wanted, positional, &args.extra)?;
+    let mut unstored = Vec::new();
+    for (name, field) in vm.plain_attr(&args[0], FIELDS)?.to::<Dict>()?.entries()? {
         let name: Name = name.to()?;
         let passed = wanted.iter().zip(&passed).find(|((wanted, _), _)| *wanted == name);
         let value =
@@ -171,9 +215,18 @@ async fn initialise(vm: &Vm, args: &Args) -> Res<Value> {
             (None, Some(factory)) => vm.call(&factory, []).await?,
             (None, None) => continue,
         };
-        args.object()?.attrs.set(vm, &name, value);
+        match vm.plain_attr(&field, STORED)?.to()? {
+            true => args.object()?.attrs.set(vm, &name, value),
+            false => unstored.push(value),
+        }
     }
-    vm.special(&args[0], "__post_init__", []).await.map(|_| Value::None)
+    vm.special(&args[0], "__post_init__", unstored).await.map(|_| Value::None)
+}
+
+async fn hash(vm: &Vm, args: &Args) -> Res<Value> {
+    let compared =
+        Value::tuple(values(vm, &args[0], "compare").await?.into_iter().map(|(_, value)| value));
+    vm.call_method(&vm.module(&tpulab_python::BUILTINS), "hash", Call::new([compared])).await
 }
 
 async fn repr(vm: &Vm, args: &Args) -> Res<Value> {
@@ -184,19 +237,17 @@ async fn compare(vm: &Vm, args: &Args) -> Res<Value> {
     if !Rc::ptr_eq(&vm.class_of(&args[0]), &vm.class_of(&args[1])) {
         return Ok(Value::NotImplemented);
     }
-    let op = match args.callee() {
-        "__eq__" => CompareOp::Equal,
-        "__lt__" => CompareOp::Less,
-        _ => CompareOp::LessEqual,
-    };
     let as_tuple =
         |entries: Vec<(Value, Value)>| Value::tuple(entries.into_iter().map(|(_, value)| value));
     let (ours, theirs) =
         (values(vm, &args[0], "compare").await?, values(vm, &args[1], "compare").await?);
-    vm.compare(op, &as_tuple(ours), &as_tuple(theirs)).await
+    vm.compare(crate::comparison(args), &as_tuple(ours), &as_tuple(theirs)).await
 }
 
 async fn is_dataclass(vm: &Vm, args: &Args) -> Res<Value> {
+    if args[0].attributes().is_none() && !args[0].is_unknown() {
+        return Ok(false.into());
+    }
     Ok(vm.optional_attr(&args[0], FIELDS).await?.is_some().into())
 }
 

@@ -26,6 +26,7 @@ pub(crate) static DEQUE: ClassDef = ClassDef::new(
         }),
         function!("copy(self)", async crate::copy::copy),
         function!("__repr__(self)", async repr),
+        tpulab_python::composed!(crate::collections::SOURCE, "_Deque"),
     ]],
 );
 

@@ -18,6 +18,10 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
             let bases = [&types::INT, &ENUM].map(|base| Value::Class(vm.class(base)));
             Class::new(vm, "IntEnum".into(), &bases).map(Value::Class)
         }),
+        Member::Constant("StrEnum", |vm| {
+            let bases = [&types::STR, &ENUM].map(|base| Value::Class(vm.class(base)));
+            Class::new(vm, "StrEnum".into(), &bases).map(Value::Class)
+        }),
         function!("unique(enumeration)", first_argument),
     ]],
 };
@@ -41,6 +45,9 @@ static ENUM: ClassDef = ClassDef::new(
                 .get(&args[1])?
                 .ok_or_else(|| vm.key_error(&args[1]))
         })),
+        Member::Static(native!("__new__(cls, *args, **kwargs)", |_, _| Err(not_emulated(
+            "making an enum by a call"
+        )))),
         function!("__init__(self, value)", no_effect),
         function!("__copy__(self)", first_argument),
         function!("__deepcopy__(self, memo)", first_argument),
@@ -49,6 +56,10 @@ static ENUM: ClassDef = ClassDef::new(
     ]],
 )
 .complete();
+
+fn descends(class: &Class, base: &str) -> bool {
+    class.lineage().any(|class| &*class.name == base)
+}
 
 fn members(vm: &Vm, class: &Value) -> Res<Vec<Value>> {
     vm.plain_attr(class, "_members")?.to()
@@ -76,7 +87,11 @@ async fn declare(vm: &Vm, args: &Args) -> Res<Value> {
             continue;
         }
         if value.is_instance(&AUTO) {
-            value = last.saturating_add(1).into();
+            value = if descends(&class, "StrEnum") {
+                name.to_lowercase().into()
+            } else {
+                last.saturating_add(1).into()
+            };
         }
         last = value.to().unwrap_or(last);
         let member = with_value(vm, &members, &value).await?.unwrap_or_else(|| {
@@ -112,7 +127,8 @@ async fn describe(vm: &Vm, args: &Args) -> Res<Value> {
     let value = vm.repr(&vm.plain_attr(member, "value")?).await?;
     Ok(Value::from(match args.callee() {
         "__repr__" => format!("<{name}: {value}>"),
-        _ if member.is_instance(&types::INT) => value,
+        _ if descends(&vm.class_of(member), "IntEnum") => value,
+        _ if descends(&vm.class_of(member), "StrEnum") => return vm.plain_attr(member, "value"),
         _ => name,
     }))
 }

@@ -1,14 +1,17 @@
 //! `functools`.
 
 use tpulab_python::{
-    Args, Call, ClassDef, Dict, Member, ModuleDef, Payload, Res, Value, Vm, function, native,
-    type_error,
+    Args, Call, ClassDef, Dict, Member, ModuleDef, Payload, Res, Source, Value, Vm, composed,
+    function, native, type_error,
 };
+
+static SOURCE: Source = Source(include_str!("composed/functools.py"));
 
 pub(crate) static MODULE: ModuleDef = ModuleDef {
     name: "functools",
     members: &[&[
         Member::Class(&PARTIAL),
+        composed!(SOURCE),
         function!("reduce(function, iterable, *initial)", async reduce),
         function!("update_wrapper(wrapper, wrapped)", update_wrapper),
         function!("wraps(wrapped)", |_, args| {
@@ -115,6 +118,8 @@ struct Cache {
     /// The least recently used first.
     results: Dict,
     capacity: Option<usize>,
+    /// Calls and misses. Only a run reads them, so they need not roll back.
+    counts: std::cell::Cell<(u64, u64)>,
 }
 
 impl Payload for Cache {}
@@ -127,15 +132,23 @@ static CACHED: ClassDef = ClassDef::new(
         &[
             function!("__call__(self, *args, **kwargs)", async call_cached),
             function!("cache_clear(self)", |vm, args| {
-                args.this::<Cache>()?.results.clear(vm);
+                let cache = args.this::<Cache>()?;
+                cache.results.clear(vm);
+                cache.counts.take();
                 Ok(Value::None)
             }),
+            Member::run_only(&[function!("cache_info(self)", cache_info)]),
         ],
     ],
 );
 
 fn cached(vm: &Vm, function: &Value, capacity: Option<usize>) -> Value {
-    let cache = Cache { function: function.clone(), results: Dict::default(), capacity };
+    let cache = Cache {
+        function: function.clone(),
+        results: Dict::default(),
+        capacity,
+        counts: Default::default(),
+    };
     wrap(vm, vm.object(&CACHED, cache), function)
 }
 
@@ -143,7 +156,12 @@ async fn call_cached(vm: &Vm, args: &Args) -> Res<Value> {
     let (cache, call) = (args.this::<Cache>()?, &args.extra);
     let names = Value::tuple(call.keywords.iter().map(|(name, _)| name.clone().into()));
     let key = Value::tuple(call.values().cloned().chain([names]));
-    let result = match cache.results.get(&key) {
+    vm.prepare_key(&key).await?;
+    let found = cache.results.get(&key);
+    cache
+        .counts
+        .update(|(calls, misses)| (calls + 1, misses + u64::from(matches!(found, Ok(None)))));
+    let result = match found {
         Ok(Some(result)) if !call.has_unknown_extras => result,
         // The call may or may not be made again, so what it does is in doubt.
         Err(signal) if vm.is_ignorance(&signal) => {
@@ -166,4 +184,22 @@ async fn call_cached(vm: &Vm, args: &Args) -> Res<Value> {
         cache.results.remove(vm, &oldest)?;
     }
     Ok(result)
+}
+
+fn cache_info(vm: &Vm, args: &Args) -> Res<Value> {
+    let (cache, names) = (args.this::<Cache>()?, ["hits", "misses", "maxsize", "currsize"]);
+    let class = crate::named_tuple::class(
+        vm,
+        "CacheInfo".into(),
+        names.map(Value::from).into(),
+        Vec::new(),
+    )?;
+    let (calls, misses) = cache.counts.get();
+    let values = vec![
+        (calls - misses).into(),
+        misses.into(),
+        cache.capacity.into(),
+        cache.results.count()?.into(),
+    ];
+    crate::named_tuple::instance(vm, &class, values)
 }

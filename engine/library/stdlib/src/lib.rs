@@ -2,15 +2,18 @@
 //! real system, and nothing knows of TensorFlow.
 
 mod absl;
+mod abstract_classes;
 mod argparse;
 mod collections;
 mod contextlib;
 mod copy;
+mod csv;
 mod dataclasses;
+mod dates;
 mod deque;
-mod display;
 mod enumeration;
 mod environment;
+mod files;
 mod functools;
 mod itertools;
 mod json;
@@ -18,50 +21,76 @@ mod logging;
 mod math;
 mod named_tuple;
 mod namespace;
+mod operator;
+mod ordered;
 mod os;
+mod pickle;
+mod pprint;
 mod random;
 mod re;
+mod statistics;
 mod string;
 mod sys;
+mod textwrap;
 mod time;
+mod tqdm;
+mod traceback;
 mod typing;
 mod versions;
+mod warnings;
 
 pub use environment::{declare_unset, environment, set_environment, set_variable, variable};
 pub use json::DECODE_ERROR as JSON_DECODE_ERROR;
-use tpulab_python::{Args, ModuleDef, Res, Value, Vm};
+use tpulab_python::{Args, CompareOp, ModuleDef, Res, Value, Vm};
 
 pub static MODULES: &[&ModuleDef] = &[
     &absl::MODULE,
+    &abstract_classes::NUMBERS,
     &argparse::MODULE,
     &collections::MODULE,
     &contextlib::MODULE,
     &copy::MODULE,
+    &csv::MODULE,
     &dataclasses::MODULE,
-    &display::PPRINT,
-    &display::TQDM,
+    &dates::MODULE,
     &enumeration::MODULE,
+    &files::glob::FNMATCH,
+    &files::glob::MODULE,
+    &files::pathlib::MODULE,
+    &files::shutil::MODULE,
+    &files::tempfile::MODULE,
     &functools::MODULE,
     &itertools::MODULE,
     &json::MODULE,
     &logging::MODULE,
-    &logging::WARNINGS,
     &math::MODULE,
     &namespace::TYPES,
+    &operator::MODULE,
+    &ordered::BISECT,
+    &ordered::HEAPQ,
     &os::MODULE,
+    &pickle::MODULE,
+    &pprint::MODULE,
     &random::MODULE,
     &re::MODULE,
+    &statistics::MODULE,
     &string::MODULE,
     &sys::GARBAGE_COLLECTOR,
     &sys::MODULE,
+    &textwrap::MODULE,
+    &sys::PLATFORM,
     &time::MODULE,
+    &time::TIMEIT,
     &tpulab_python::BUILTINS,
     &tpulab_python::IO,
+    &tqdm::MODULE,
+    &traceback::MODULE,
     &typing::ABSTRACT_CLASSES,
     &typing::FUTURE,
     &typing::MODULE,
     &versions::DISTUTILS,
     &versions::PACKAGING,
+    &warnings::MODULE,
 ];
 
 /// The top-level module with this name.
@@ -81,4 +110,13 @@ fn first_argument(_: &Vm, args: &Args) -> Res<Value> {
 /// Fails in a check, for a result that differs between real runs or machines.
 fn only_in_run(vm: &Vm) -> Res<()> {
     if vm.is_check() { Err(tpulab_python::Signal::Unknown) } else { Ok(()) }
+}
+
+/// The comparison that a body shared by `__eq__`, `__lt__` and `__le__` was called for.
+fn comparison(args: &Args) -> CompareOp {
+    match args.callee() {
+        "__eq__" => CompareOp::Equal,
+        "__lt__" => CompareOp::Less,
+        _ => CompareOp::LessEqual,
+    }
 }

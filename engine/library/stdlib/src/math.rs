@@ -5,8 +5,8 @@ use std::f64::consts;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use tpulab_python::{
-    Args, BinaryOp, Member, ModuleDef, Res, Signal, Value, Vm, exceptions::OVERFLOW_ERROR,
-    function, value_error,
+    Args, BinaryOp, Member, ModuleDef, Res, Signal, Source, Value, Vm, composed,
+    exceptions::OVERFLOW_ERROR, function, value_error,
 };
 
 type Real = fn(f64) -> f64;
@@ -23,9 +23,12 @@ real_functions! {
     "log2" => f64::log2, "log10" => f64::log10, "sin" => f64::sin, "cos" => f64::cos,
     "tan" => f64::tan, "asin" => f64::asin, "acos" => f64::acos, "atan" => f64::atan,
     "sinh" => f64::sinh, "cosh" => f64::cosh, "tanh" => f64::tanh, "erf" => libm::erf,
-    "erfc" => libm::erfc, "fabs" => f64::abs, "degrees" => f64::to_degrees,
+    "erfc" => libm::erfc, "asinh" => libm::asinh, "acosh" => libm::acosh,
+    "atanh" => libm::atanh, "cbrt" => libm::cbrt, "exp2" => f64::exp2, "fabs" => f64::abs, "degrees" => f64::to_degrees,
     "radians" => f64::to_radians,
 }
+
+static SOURCE: Source = Source(include_str!("composed/math.py"));
 
 pub(crate) static MODULE: ModuleDef = ModuleDef {
     name: "math",
@@ -55,6 +58,24 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
             function!("comb(n, k)", async factorial),
             function!("gcd(*integers)", |vm, args| fold(vm, args, 0, Integer::gcd)),
             function!("lcm(*integers)", |vm, args| fold(vm, args, 1, Integer::lcm)),
+            Member::run_only(&[
+                function!("fsum(iterable)", async exact_sum),
+                function!("gamma(x)", |_, args| args[0].to().and_then(|x| checked(
+                    libm::tgamma(x),
+                    &[x],
+                    x <= 0.0
+                ))),
+                function!("lgamma(x)", |_, args| args[0].to().and_then(|x| checked(
+                    libm::lgamma(x),
+                    &[x],
+                    x <= 0.0
+                ))),
+                function!("frexp(x)", |_, args| {
+                    let (fraction, exponent) = libm::frexp(args[0].to()?);
+                    Ok(Value::tuple([fraction.into(), i64::from(exponent).into()]))
+                }),
+            ]),
+            composed!(SOURCE),
             function!("isqrt(n)", |_, args| Ok(args[0].to::<u64>()?.isqrt().into())),
         ],
     ],
@@ -76,7 +97,7 @@ fn checked(result: f64, inputs: &[f64], has_pole: bool) -> Res<Value> {
 async fn of_one_real(vm: &Vm, args: &Args) -> Res<Value> {
     let (x, name) = (vm.float(&args[0]).await?, args.callee());
     let result = REAL.iter().find(|(listed, _)| *listed == name).map_or(x, |(_, body)| body(x));
-    checked(result, &[x], name.starts_with("log"))
+    checked(result, &[x], name.starts_with("log") || name == "atanh")
 }
 
 async fn of_two_reals(vm: &Vm, args: &Args) -> Res<Value> {
@@ -93,6 +114,12 @@ async fn of_two_reals(vm: &Vm, args: &Args) -> Res<Value> {
 
 async fn logarithm(vm: &Vm, args: &Args) -> Res<Value> {
     let natural = async |value: &Value| {
+        if let Value::BigInt(huge) = value
+            && let Some(excess) = huge.bits().checked_sub(f64::MAX_EXP as u64)
+        {
+            let scaled: f64 = Value::from(&**huge >> (excess + 1)).to()?;
+            return checked(scaled.ln() + (excess + 1) as f64 * consts::LN_2, &[scaled], true);
+        }
         let x = vm.float(value).await?;
         checked(x.ln(), &[x], true)
     };
@@ -159,4 +186,8 @@ fn fold(vm: &Vm, args: &Args, start: u8, combine: fn(&BigInt, &BigInt) -> BigInt
         vm.spend(((folded.bits() + next.bits()) / 64 + 1).pow(2)).map(|()| combine(&folded, &next))
     });
     folded.map(Value::from)
+}
+
+async fn exact_sum(vm: &Vm, args: &Args) -> Res<Value> {
+    Ok(crate::statistics::Exact::of(vm, &args[0]).await?.sum().into())
 }

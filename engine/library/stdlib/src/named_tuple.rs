@@ -75,6 +75,7 @@ pub(crate) fn class(
 }
 
 fn equip(vm: &Vm, class: &Class, fields: Vec<Value>, defaults: Vec<(Name, Value)>) {
+    class.attrs.set(vm, "__match_args__", Value::tuple(fields.clone()));
     class.attrs.set(vm, "_fields", Value::tuple(fields));
     class.attrs.set(vm, "_field_defaults", Value::record(defaults));
     class.attrs.set(vm, "__setattr__", Value::Native(&SET_ATTRIBUTE));
@@ -122,7 +123,7 @@ fn new(vm: &Vm, class: &Value, call: &Call) -> Res<Value> {
     let defaults =
         names.iter().map(|name| defaults.get(&name.clone().into())).collect::<Res<Vec<_>>>()?;
     let fields = Vec::from_iter(names.into_iter().zip(defaults.iter().map(Option::is_none)));
-    let given = match_fields(vm, &format!("{}.__new__", owner.name), &fields, call)?;
+    let given = match_fields(vm, &format!("{}.__new__", owner.name), &fields, fields.len(), call)?;
     instance(
         vm,
         class,

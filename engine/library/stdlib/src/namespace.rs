@@ -2,11 +2,24 @@
 
 use tpulab_python::{
     Args, Call, ClassDef, CompareOp, Dict, Member, ModuleDef, Name, Res, Value, Vm, function,
-    type_error,
+    type_error, types,
 };
 
-pub(crate) static TYPES: ModuleDef =
-    ModuleDef { name: "types", members: &[&[Member::Class(&SIMPLE)]] };
+pub(crate) static TYPES: ModuleDef = ModuleDef {
+    name: "types",
+    members: &[&[
+        Member::Class(&SIMPLE),
+        Member::run_only(&[
+            Member::Constant("GeneratorType", |vm| Ok(Value::Class(vm.class(&types::GENERATOR)))),
+            Member::Constant("ModuleType", |vm| Ok(Value::Class(vm.class(&types::MODULE)))),
+            Member::Constant("NoneType", |vm| Ok(Value::Class(vm.class(&types::NONE)))),
+            function!("MethodType(function, instance)", |_, args| Ok(Value::method(
+                args[1].clone(),
+                args[0].clone()
+            ))),
+        ]),
+    ]],
+};
 
 static SIMPLE: ClassDef = ClassDef::new("types", "SimpleNamespace", &[METHODS]).complete();
 
@@ -50,20 +63,26 @@ pub(crate) async fn describe(vm: &Vm, name: &str, fields: Vec<(Value, Value)>) -
     Ok((text + ")").into())
 }
 
-/// What a call of `callee` gives for each field, where each says whether it is required.
+/// What a call of `callee` gives for each field, where each says whether it is required. Only
+/// the first `positional` can be given by position.
 pub(crate) fn match_fields(
     vm: &Vm,
     callee: &str,
     fields: &[(Name, bool)],
+    positional: usize,
     call: &Call,
 ) -> Res<Vec<Option<Value>>> {
     let fail = |problem: String| Err(type_error(format!("{callee}() {problem}")));
     vm.spend(fields.len() as u64 * (call.keywords.len() as u64 + 1))?;
     let mut given: Vec<_> = call.positional.iter().cloned().map(Some).collect();
-    if given.len() > fields.len() {
+    if given.len() > positional {
+        let least = fields.iter().take(positional).filter(|(_, is_required)| *is_required).count();
+        let range =
+            if least < positional { format!("from {} to ", least + 1) } else { String::new() };
+        let plural = if positional == 0 { "" } else { "s" };
         return fail(format!(
-            "takes {} positional arguments but {} were given",
-            fields.len() + 1,
+            "takes {range}{} positional argument{plural} but {} were given",
+            positional + 1,
             given.len() + 1
         ));
     }
@@ -79,14 +98,14 @@ pub(crate) fn match_fields(
     if call.has_unknown_extras {
         return Ok(given.into_iter().map(|value| value.or_else(|| Some(vm.unknown()))).collect());
     }
-    let absent = fields
-        .iter()
-        .zip(&given)
-        .filter(|((_, is_required), value)| *is_required && value.is_none());
-    let missing: Vec<_> = absent.map(|((name, _), _)| name.clone()).collect();
-    if missing.is_empty() {
-        Ok(given)
-    } else {
-        Err(tpulab_python::missing_arguments(callee, "positional", &missing))
+    for (kind, places) in
+        [("positional", 0..positional), ("keyword-only", positional..fields.len())]
+    {
+        let absent = places.filter(|&at| fields[at].1 && given[at].is_none());
+        let missing = Vec::from_iter(absent.map(|at| fields[at].0.clone()));
+        if !missing.is_empty() {
+            return Err(tpulab_python::missing_arguments(callee, kind, &missing));
+        }
     }
+    Ok(given)
 }

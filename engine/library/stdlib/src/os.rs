@@ -1,15 +1,19 @@
-//! `os` and `os.path`, on POSIX paths. There is no file system.
+//! `os` and `os.path`, on POSIX paths. Only a run has files.
 
 use std::rc::Rc;
 
-use tpulab_python::{Args, Member, ModuleDef, Res, Value, Vm, function};
+use tpulab_python::{Args, Member, ModuleDef, Res, Source, Value, Vm, composed, function};
 
-use crate::{environment, no_effect};
+use crate::{environment, files::folders, no_effect};
+
+static SOURCE: Source = Source(include_str!("composed/os.py"));
 
 pub(crate) static MODULE: ModuleDef = ModuleDef {
     name: "os",
     members: &[
         &[
+            Member::run_only(folders::OS),
+            composed!(SOURCE),
             Member::Module("path", &PATH),
             Member::Constant("environ", |vm| {
                 Ok(vm.object(&environment::ENVIRON, environment::Variables))
@@ -32,7 +36,9 @@ static PATH: ModuleDef = ModuleDef {
     members: &[
         SEPARATOR,
         &[
-            function!("join(path, *paths)", join),
+            Member::run_only(folders::PATH),
+            function!("join(path, *paths)", |vm, args| join(vm, &path(args)?, args.rest()?)
+                .map(Value::from)),
             function!("split(path)", |_, args| Ok(Value::tuple(
                 split(&path(args)?).map(Value::from)
             ))),
@@ -46,24 +52,25 @@ static PATH: ModuleDef = ModuleDef {
 };
 
 fn path(args: &Args) -> Res<Rc<str>> {
-    args[0].to()
+    args[0].path()
 }
 
-fn join(vm: &Vm, args: &Args) -> Res<Value> {
-    let mut joined = path(args)?.to_string();
-    for part in args.rest()? {
-        let part: Rc<str> = part.to()?;
-        if part.starts_with('/') {
-            joined.clear();
-        } else if !joined.is_empty() && !joined.ends_with('/') {
-            joined.push('/');
-        }
-        vm.append(&mut joined, &part)?;
+pub(crate) fn joined(path: &str, part: &str) -> String {
+    match path {
+        _ if part.starts_with('/') => part.into(),
+        _ if path.is_empty() || path.ends_with('/') => [path, part].concat(),
+        _ => [path, "/", part].concat(),
     }
-    Ok(joined.into())
 }
 
-fn split(path: &str) -> [&str; 2] {
+pub(crate) fn join(vm: &Vm, path: &str, parts: &[Value]) -> Res<String> {
+    parts.iter().try_fold(path.into(), |path: String, part| {
+        vm.reserve(path.len() as u64, 1)?;
+        Ok(joined(&path, &part.path()?))
+    })
+}
+
+pub(crate) fn split(path: &str) -> [&str; 2] {
     let (head, tail) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
     let trimmed = head.trim_end_matches('/');
     [if trimmed.is_empty() { head } else { trimmed }, tail]

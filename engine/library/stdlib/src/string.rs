@@ -1,6 +1,8 @@
 //! `string`'s alphabets.
 
-use tpulab_python::{Member, ModuleDef, Res, Value};
+use tpulab_python::{Member, ModuleDef, Res, Source, Value, composed};
+
+static SOURCE: Source = Source(include_str!("composed/string.py"));
 
 pub(crate) static MODULE: ModuleDef = ModuleDef {
     name: "string",
@@ -13,6 +15,15 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
         Member::Constant("digits", |_| alphabet(char::is_ascii_digit)),
         Member::Constant("hexdigits", |_| Ok("0123456789abcdefABCDEF".into())),
         Member::Constant("punctuation", |_| alphabet(char::is_ascii_punctuation)),
+        Member::run_only(&[
+            Member::Constant("octdigits", |_| Ok("01234567".into())),
+            Member::Constant("printable", |_| {
+                let marks = ('!'..='~').filter(char::is_ascii_punctuation);
+                let all = ('0'..='9').chain('a'..='z').chain('A'..='Z').chain(marks);
+                Ok((String::from_iter(all) + " \t\n\r\x0b\x0c").into())
+            }),
+        ]),
+        composed!(SOURCE),
         Member::Constant("whitespace", |_| Ok(" \t\n\r\x0b\x0c".into())),
     ]],
 };

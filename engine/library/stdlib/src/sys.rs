@@ -1,9 +1,7 @@
-//! `sys` and `gc`.
-
-use std::rc::Rc;
+//! `sys`, `platform` and `gc`.
 
 use tpulab_python::{
-    Args, ClassDef, Member, ModuleDef, Payload, Res, Value, Vm, exceptions::SYSTEM_EXIT, function,
+    ClassDef, Member, ModuleDef, Res, Terminal, Value, Vm, exceptions::SYSTEM_EXIT, function,
 };
 
 use crate::{named_tuple, no_effect, only_in_run};
@@ -17,12 +15,34 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
         Member::Constant("version_info", version),
         Member::Constant("platform", |_| Ok("linux".into())),
         Member::Constant("maxsize", |_| Ok(i64::MAX.into())),
-        Member::Constant("stdout", |vm| Ok(vm.object(&STREAM, Stream(Vm::print)))),
-        Member::Constant("stderr", |vm| Ok(vm.object(&STREAM, Stream(Vm::print_error)))),
+        Member::Constant("stdout", |vm| Ok(Terminal::Output.object(vm))),
+        Member::Constant("stderr", |vm| Ok(Terminal::Error.object(vm))),
+        Member::run_only(&[
+            Member::Alias("__stdout__", "stdout"),
+            Member::Alias("__stderr__", "stderr"),
+            Member::Constant("float_info", |vm| {
+                let limits =
+                    [("epsilon", f64::EPSILON), ("max", f64::MAX), ("min", f64::MIN_POSITIVE)];
+                Ok(vm.object_with(&FLOAT_INFO, limits.map(|(name, limit)| (name, limit.into()))))
+            }),
+            function!("exc_info()", |vm, _| Ok(Value::tuple(
+                vm.exception_info(vm.exception_in_hand())
+            ))),
+            function!("exception()", |vm, _| Ok(vm.exception_in_hand().into())),
+            function!("getrecursionlimit()", |_, _| Ok(Value::Int(1000))),
+        ]),
         function!("exit(*status)", |vm, args| {
             Err(vm.raise(vm.exception(&SYSTEM_EXIT, args.extra.positional.clone())))
         }),
     ]],
+};
+
+pub(crate) static PLATFORM: ModuleDef = ModuleDef {
+    name: "platform",
+    members: &[&[Member::run_only(&[
+        function!("python_version()", |_, _| Ok("3.11.0".into())),
+        function!("system()", |_, _| Ok("Linux".into())),
+    ])]],
 };
 
 pub(crate) static GARBAGE_COLLECTOR: ModuleDef = ModuleDef {
@@ -35,23 +55,7 @@ pub(crate) static GARBAGE_COLLECTOR: ModuleDef = ModuleDef {
     ]],
 };
 
-struct Stream(fn(&Vm, &str) -> Res<()>);
-
-impl Payload for Stream {}
-
-static STREAM: ClassDef = ClassDef::new(
-    "_io",
-    "TextIOWrapper",
-    &[&[function!("write(self, text)", write), function!("flush(self)", no_effect)]],
-);
-
-fn write(vm: &Vm, args: &Args) -> Res<Value> {
-    let text: Rc<str> = args[1].to()?;
-    if !vm.is_check() {
-        args.this::<Stream>()?.0(vm, &text)?;
-    }
-    Ok(text.chars().count().into())
-}
+static FLOAT_INFO: ClassDef = ClassDef::new("sys", "float_info", &[]);
 
 fn version(vm: &Vm) -> Res<Value> {
     only_in_run(vm)?;

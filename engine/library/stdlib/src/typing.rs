@@ -1,12 +1,15 @@
-//! `typing`, `abc` and `__future__`, which change nothing that a correct program computes.
+//! `typing`, `abc` and `__future__`, which change nothing that a correct program computes. The
+//! evaluator enforces abstract methods.
 
-use tpulab_python::{Args, ClassDef, Member, ModuleDef, Res, Value, Vm, function, types};
+use tpulab_python::{Args, ClassDef, Member, ModuleDef, Res, Source, Value, Vm, function, types};
 
 use crate::{first_argument, named_tuple};
 
 macro_rules! inert {
     ($($name:literal)*) => { &[$(Member::Constant($name, hint)),*] };
 }
+
+static SOURCE: Source = Source(include_str!("composed/typing.py"));
 
 pub(crate) static MODULE: ModuleDef = ModuleDef {
     name: "typing",
@@ -15,7 +18,8 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
             "Annotated" "Any" "AnyStr" "Callable" "ClassVar" "Collection" "DefaultDict" "Deque" "Dict"
             "Final" "FrozenSet" "Generator" "Hashable" "Iterable" "Iterator" "List" "Literal" "Mapping"
             "MutableMapping" "NoReturn" "Optional" "Self" "Sequence" "Set" "Text" "Tuple" "Type"
-            "TypeAlias" "Union"
+            "TypeAlias" "Union" "BinaryIO" "Container" "ContextManager" "Counter" "IO"
+            "MutableSequence" "NotRequired" "OrderedDict" "Sized" "TextIO"
         ),
         &[
             Member::Class(&GENERIC),
@@ -26,6 +30,7 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
             function!("cast(typ, val)", |_, args| Ok(args[1].clone())),
             function!("overload(func)", first_argument),
             function!("final(f)", first_argument),
+            tpulab_python::composed!(SOURCE),
         ],
     ],
 };
@@ -34,8 +39,11 @@ pub(crate) static ABSTRACT_CLASSES: ModuleDef = ModuleDef {
     name: "abc",
     members: &[&[
         Member::Class(&ABSTRACT),
-        Member::Constant("ABCMeta", |vm| Ok(Value::Class(vm.class(&types::TYPE)))),
-        function!("abstractmethod(funcobj)", first_argument),
+        Member::Class(&ABSTRACT_TYPE),
+        function!("abstractmethod(funcobj)", |vm, args| {
+            args[0].attributes().inspect(|own| own.set(vm, "__isabstractmethod__", true.into()));
+            first_argument(vm, args)
+        }),
     ]],
 };
 
@@ -48,7 +56,10 @@ pub(crate) static FUTURE: ModuleDef = ModuleDef {
 };
 
 static GENERIC: ClassDef = ClassDef::new("typing", "Generic", &[]).complete();
-static ABSTRACT: ClassDef = ClassDef::new("abc", "ABC", &[]).complete();
+static ENFORCING: &[Member] = &[Member::Constant("_abc_impl", |_| Ok(Value::None))];
+static ABSTRACT: ClassDef = ClassDef::new("abc", "ABC", &[ENFORCING]).complete();
+static ABSTRACT_TYPE: ClassDef =
+    ClassDef::new("abc", "ABCMeta", &[ENFORCING]).extends(&types::TYPE);
 static HINT: ClassDef = ClassDef::new(
     "typing",
     "_SpecialForm",

@@ -206,15 +206,17 @@ fn oversized_values_hit_a_limit() {
 #[test]
 fn what_is_lacking_is_not_taken_for_a_mistake() {
     for source in [
-        "eval('1')",
+        "exec('1')",
+        "class A:\n    def __del__(self): pass",
+        "import zipfile\nzipfile.ZipFile('a')",
+        "import pickle\npickle.loads(b'K\\x01.')",
         "open('file')",
-        "globals()",
-        "complex(1)",
-        "'a'.expandtabs()",
+        "bytearray(1)",
+        "(0.5).hex()",
         "(1).__add__(2)",
         "'{:9999999999}'.format(1)",
         "'%9999999999d' % 1",
-        "import os\nos.listdir('.')",
+        "import os\nos.listdir('data')",
         "import re\nre.search('a(?=b)', 'ab')",
         "import re\nre.findall(r'\\w', 'é')",
     ] {

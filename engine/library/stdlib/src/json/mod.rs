@@ -1,12 +1,16 @@
-//! `json`, for text in memory. It is written here because Python's dialect has `NaN`, integers of
+//! `json`, which is written here because Python's dialect has `NaN`, integers of
 //! any size, and error messages that programs print.
 
 mod read;
 mod write;
 
-use tpulab_python::{ClassDef, Member, ModuleDef, exceptions::VALUE_ERROR, function};
+use tpulab_python::{
+    ClassDef, Member, ModuleDef, Source, composed, exceptions::VALUE_ERROR, function,
+};
 
 const MAX_DEPTH: usize = 200;
+
+static SOURCE: Source = Source(include_str!("../composed/json.py"));
 
 pub(crate) static MODULE: ModuleDef = ModuleDef {
     name: "json",
@@ -15,8 +19,9 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
         function!("loads(s)", read::loads),
         function!(
             "dumps(obj, *, indent=None, separators=None, sort_keys=False, ensure_ascii=True, default=None)",
-            async write::dumps
-        ),
+            async write::dumps ),
+        composed!(SOURCE),
+        Member::run_only(&[Member::Module("decoder", &MODULE)]),
     ]],
 };
 

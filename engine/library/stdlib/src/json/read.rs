@@ -30,10 +30,16 @@ impl Reader<'_> {
         let before = &self.text[..self.text.len() - self.rest.len()];
         let (line, offset) = (before.split('\n').count(), before.chars().count());
         let column = before.chars().rev().take_while(|character| *character != '\n').count() + 1;
-        Signal::Error(
-            &DECODE_ERROR,
-            format!("{message}: line {line} column {column} (char {offset})"),
-        )
+        let text = format!("{message}: line {line} column {column} (char {offset})");
+        let error = self.vm.exception(&DECODE_ERROR, vec![text.into()]);
+        let details = [
+            ("msg", Value::from(message)),
+            ("lineno", line.into()),
+            ("colno", column.into()),
+            ("pos", offset.into()),
+        ];
+        details.into_iter().for_each(|(name, value)| error.attrs.set(self.vm, name, value));
+        Signal::Raise(error)
     }
 
     fn skip_space(&mut self) {

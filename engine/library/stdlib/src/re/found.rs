@@ -21,6 +21,15 @@ pub(super) static MATCH: ClassDef = ClassDef::new(
                 names.filter_map(|(index, name)| Some((name?, found.or_default(index, args)))),
             ))
         }),
+        Member::run_only(&[function!("__repr__(self)", |_, args| {
+            let found = args.this::<Found>()?;
+            let [start, end] =
+                [found.whole().start, found.whole().end].map(|at| found.text[..at].chars().count());
+            let shown = String::from_iter(
+                tpulab_python::str_repr(&found.text[found.whole()]).chars().take(50),
+            );
+            Ok(format!("<re.Match object; span=({start}, {end}), match={shown}>").into())
+        })]),
         function!("span(self, group=0)", |_, args| span(args).map(Value::tuple)),
         function!("start(self, group=0)", |_, args| span(args).map(|[start, _]| start)),
         function!("end(self, group=0)", |_, args| span(args).map(|[_, end]| end)),

@@ -55,6 +55,7 @@ static PATTERN: ClassDef = ClassDef::new(
     "Pattern",
     &[
         SEARCHES,
+        &[Member::run_only(&[function!("__repr__(self)", describe)])],
         &[Member::getter("pattern", |_, this| Ok(this.to::<Rc<Pattern>>()?.source.clone().into()))],
     ],
 );
@@ -132,4 +133,20 @@ fn escape(vm: &Vm, args: &Args) -> Res<Value> {
         "()[]{}?*+-|^$\\.&~# \t\n\r\x0b\x0c".contains(one).then_some('\\').into_iter().chain([one])
     };
     Ok(String::from_iter(source.chars().flat_map(escaped)).into())
+}
+
+fn describe(_: &Vm, args: &Args) -> Res<Value> {
+    let compiled = args.this::<Pattern>()?;
+    let flags = [
+        (pattern::IGNORE_CASE, "re.IGNORECASE"),
+        (pattern::MULTILINE, "re.MULTILINE"),
+        (pattern::DOT_ALL, "re.DOTALL"),
+        (pattern::ASCII, "re.ASCII"),
+    ];
+    let set = Vec::from_iter(
+        flags.iter().filter(|(bit, _)| compiled.flags & bit != 0).map(|(_, name)| *name),
+    );
+    let (source, comma) =
+        (tpulab_python::str_repr(&compiled.source), if set.is_empty() { "" } else { ", " });
+    Ok(format!("re.compile({source}{comma}{})", set.join("|")).into())
 }
