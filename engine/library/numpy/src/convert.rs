@@ -14,8 +14,18 @@ use crate::{
     shape::{MAX_RANK, check_rank},
 };
 
-/// `np.asarray(value)`.
+/// `np.asarray(value)`, for another library. An array of objects fails in TensorFlow's words.
 pub fn as_tensor(vm: &Vm, value: &Value) -> Res<Tensor> {
+    if let Some(array) = value.payload::<NdArray>().filter(|array| array.objects == Objects::Mixed)
+        && !vm.is_check()
+        && let cells = python_items(data(&array.read_as_numbers()?)?, Objects::Mixed)?
+        && let Some(cell) = cells.iter().find(|cell| cell.as_str().is_none())
+    {
+        return Err(value_error(format!(
+            "Failed to convert a NumPy array to a Tensor (Unsupported object type {}).",
+            cell.type_name()
+        )));
+    }
     Numpy::new(vm).tensor(value)
 }
 
@@ -43,6 +53,7 @@ pub(crate) fn nested_lists(vm: &Vm, tensor: &Tensor, objects: Objects) -> Res<Va
 pub fn python_items(array: &Array, objects: Objects) -> Res<Vec<Value>> {
     let text = |bytes: &Bytes| match objects {
         Objects::Bytes => Value::Bytes(bytes.clone()),
+        Objects::Mixed if tpulab_python::CAN_RUN => crate::objects::decode(bytes),
         _ => String::from_utf8_lossy(bytes).as_ref().into(),
     };
     Ok(match array.dtype() {
@@ -83,7 +94,20 @@ impl Numpy<'_> {
         self.vm.spend(1)?;
         check_rank(depth)?;
         if let Some(array) = self.vm.if_known(self.backing(value))?.flatten() {
-            let tensor = array.read()?;
+            let tensor = match array.read() {
+                Err(refusal) if !self.vm.is_check() => {
+                    // What is left of an object array after a selection may be nothing but strings.
+                    let objects = array.read_as_numbers()?;
+                    let cells = python_items(data(&objects)?, Objects::Mixed)?;
+                    cells
+                        .iter()
+                        .all(|cell| cell.as_str().is_some())
+                        .then_some(())
+                        .ok_or(refusal)?;
+                    return self.unboxed(&objects).inspect(|_| self.strings.set(Objects::Str));
+                }
+                tensor => tensor?,
+            };
             if tensor.dtype() == Some(DType::String) {
                 self.note_strings(array.objects);
             }
@@ -184,7 +208,11 @@ impl Numpy<'_> {
                 Ok(text.as_bytes().into())
             }
             Value::Bytes(bytes) => Ok(bytes.clone()),
-            _ => Err(not_emulated("a NumPy array of both strings and numbers")),
+            _ => {
+                let number = self.literals(std::slice::from_ref(item), &[])?;
+                self.note_strings(Objects::Unicode(number.dtype().map_or(0, text_width)));
+                Ok(scalar_text(data(&number)?)?.as_bytes().into())
+            }
         }
     }
 
@@ -194,7 +222,12 @@ impl Numpy<'_> {
             return self.tensor(value);
         }
         let source = match self.vm.if_known(self.backing(value))?.flatten() {
-            Some(array) if array.objects == Objects::Mixed => array.read_as_numbers()?,
+            Some(array) if array.objects == Objects::Mixed && self.vm.is_check() => {
+                array.read_as_numbers()?
+            }
+            Some(array) if array.objects == Objects::Mixed => {
+                self.unboxed(&array.read_as_numbers()?)?
+            }
             _ => self.vm.if_known(self.tensor(value))?.unwrap_or(self.opaque(None, Shape::Opaque)),
         };
         let Some(target) = self.vm.if_known(Descriptor::of(dtype))? else {

@@ -14,7 +14,7 @@ pub enum Objects {
     Str,
     /// Strings are of up to this many characters: `<U5`.
     Unicode(usize),
-    /// An object array of several types. The tensor only serves for its shape and for casts.
+    /// An object array of several types. In a check, the tensor only serves for its shape and for casts.
     Mixed,
 }
 
@@ -140,6 +140,8 @@ pub(crate) static DTYPE: ClassDef = ClassDef::new(
         function!("__init__(self, dtype)", |_, _| Ok(Value::None)),
         function!("__eq__(self, other)", |_, args| match Descriptor::of(&args["other"]) {
             Err(signal) if signal.is_exception() => Ok(false.into()),
+            Err(_) if matches!(args["other"].as_str(), Some("category" | "string")) =>
+                Ok(false.into()),
             Err(Signal::NotEmulated(_)) if args["other"].as_object().is_some() => {
                 Ok(Value::NotImplemented)
             }

@@ -4,17 +4,25 @@
 //! Another library's object acts as an array if its class has a native property `__array__`.
 //! With `__array_priority__` it takes over the binary operators, and with a method
 //! `__array_wrap__` it is handed the results of ufuncs.
+//!
+//! What a check follows is written in Rust. What only a run needs composes that in Python, in
+//! `composed/`, and also takes the calls that the Rust members do not emulate.
 
 mod array;
+mod bytes;
 mod context;
 mod convert;
 mod dtype;
 mod functions;
 mod math;
+mod objects;
+mod primitives;
 mod print;
 mod random;
+mod retired;
 mod scalar_types;
 mod shape;
+mod sources;
 mod typed_unknown;
 
 use tpulab_python::{Member, ModuleDef, Value};
@@ -24,6 +32,7 @@ pub use context::{Numpy, OrRaise, runtime, set_major_version, signal, span};
 pub use convert::{as_tensor, python_items, to_python};
 pub use dtype::{Objects, dtype_of, dtype_value};
 pub use math::{Operand, Operation, Statistic};
+pub use objects::{as_subclass, object_cells};
 pub use print::{array_repr, array_str};
 pub use scalar_types::scalar_type;
 pub use shape::{dim_value, shape_value};
@@ -47,6 +56,9 @@ pub static NUMPY: ModuleDef = ModuleDef {
         functions::search::METHODS,
         functions::search::FUNCTIONS,
         print::FUNCTIONS,
+        &[Member::run_only(bytes::FUNCTIONS), Member::run_only(retired::NAMES)],
+        sources::METHODS,
+        sources::FUNCTIONS,
     ],
 };
 

@@ -19,7 +19,18 @@ static BOOL: ClassDef = subclass("bool", &GENERIC);
 static F64: ClassDef = subclass("float64", &FLOATING).also_extends(&types::FLOAT);
 static BFLOAT16: ClassDef = ClassDef::new("ml_dtypes", "bfloat16", &[]).extends(&GENERIC);
 static OBJECT: ClassDef = ClassDef::new("numpy", "object_", &[]);
-pub(crate) static STR: ClassDef = ClassDef::new("numpy", "str_", &[]).extends(&types::STR);
+pub(crate) static STR: ClassDef = ClassDef::new(
+    "numpy",
+    "str_",
+    &[&[Member::run_only(&[
+        function!("__repr__(self)", |vm, args| {
+            let text = tpulab_python::str_repr(&args.get::<Rc<str>>("self")?);
+            Ok(if Numpy::new(vm).is_legacy() { text } else { format!("np.str_({text})") }.into())
+        }),
+        function!("item(self)", |_, args| args[0].scalar()),
+    ])]],
+)
+.extends(&types::STR);
 
 macro_rules! scalar_types {
     ($($dtype:ident $name:literal $base:ident;)*) => {

@@ -51,6 +51,10 @@ impl Numpy<'_> {
 /// `array[index] = value`.
 pub(super) fn assign(vm: &Vm, array: &NdArray, index: &Value, value: &Value) -> Res<Value> {
     let np = Numpy::new(vm);
+    if array.objects == Objects::Mixed && !vm.is_check() {
+        let updated = np.put(&array.read_as_numbers()?, index, &np.as_objects(value)?)?;
+        return array.write(&np, updated).map(Value::from);
+    }
     let (x, given) = (array.read()?, np.tensor(value)?);
     let dtype = x.dtype().ok_or(Signal::Unknown)?;
     if !is_array_like(value) {

@@ -122,7 +122,9 @@ impl NdArray {
         let is_element = Some(items.len()) == self.spec()?.shape.rank()
             && items.iter().all(|item| matches!(item, Index::At(_)));
         if is_element {
-            return Ok(np.result_of(np.slice(&self.read()?, &items).or_raise()?, self.objects));
+            return Ok(
+                np.result_of(np.slice(&self.read_cells(np.vm)?, &items).or_raise()?, self.objects)
+            );
         }
         self.view(np, Step::Slice(items))
     }

@@ -31,6 +31,9 @@ pub static NDARRAY: ClassDef = ClassDef::new(
         order::OWN_METHODS,
         order::METHODS,
         search::METHODS,
+        &[Member::run_only(crate::bytes::METHODS)],
+        crate::sources::OWN_METHODS,
+        crate::sources::METHODS,
     ],
 );
 
@@ -80,7 +83,12 @@ impl Numpy<'_> {
         match (tensor.rank(), tensor.dtype()) {
             (Some(0), Some(DType::String)) => {
                 let text = tensor.data().and_then(|data| python_items(data, objects).ok()?.pop());
-                text.unwrap_or_else(|| self.vm.unknown())
+                match (text, objects) {
+                    (Some(text), Objects::Unicode(_)) if !self.vm.is_check() => {
+                        self.vm.object(&scalar_types::STR, tpulab_python::Wrapped(text))
+                    }
+                    (text, _) => text.unwrap_or_else(|| self.vm.unknown()),
+                }
             }
             (Some(0), Some(dtype)) => {
                 self.vm.object(scalar_types::class_of(dtype), NdArray::scalar(tensor))

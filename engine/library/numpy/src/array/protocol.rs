@@ -46,7 +46,7 @@ pub(super) static SHARED: &[Member] = &[
     function!("dot(a, b)", math::linear::dot),
     function!("tolist(self)", |vm, args| {
         let this = args.this::<NdArray>()?;
-        nested_lists(vm, &this.read()?, this.objects)
+        nested_lists(vm, &this.read_cells(vm)?, this.objects)
     }),
     function!("item(self)", |_, args| match args.this::<NdArray>()?.item() {
         Err(signal) if signal.is_exception() => {
@@ -108,6 +108,9 @@ fn item_size(this: &Value) -> Res<i64> {
 
 fn astype(vm: &Vm, args: &Args) -> Res<Value> {
     let (np, this) = (Numpy::new(vm), args.this::<NdArray>()?);
+    if !this.is_scalar && args.get::<bool>("copy")? {
+        return np.converted(&args[0], &args["dtype"]);
+    }
     let converted = np.tensor_as(&args[0], &args["dtype"])?;
     if this.is_scalar {
         return Ok(np.result(converted));

@@ -161,6 +161,11 @@ impl NdArray {
         Ok(tensor)
     }
 
+    /// Reads an object array too, in a run, for what only moves or shows the elements.
+    pub fn read_cells(&self, vm: &Vm) -> Res<Tensor> {
+        if vm.is_check() { self.read() } else { self.read_as_numbers() }
+    }
+
     /// Replaces the elements with those of `tensor`, which has this array's dtype and shape.
     pub fn write(&self, np: &Numpy, tensor: Tensor) -> Res<()> {
         let is_ambiguous = self.steps().iter().any(|step| matches!(step, Step::ReshapeOrCopy(..)));

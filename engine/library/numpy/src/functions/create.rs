@@ -36,7 +36,7 @@ fn copy(vm: &Vm, args: &Args) -> Res<Value> {
     let (np, dtype) = (Numpy::new(vm), args.find("dtype").unwrap_or(&Value::None));
     match vm.if_known(np.backing(&args[0]))?.flatten() {
         Some(array) if dtype.is_none() => Ok(np.array_of(array.read_as_numbers()?, array.objects)),
-        _ => Ok(np.array(np.tensor_as(&args[0], dtype)?)),
+        _ => np.converted(&args[0], dtype),
     }
 }
 

@@ -10,11 +10,12 @@ pub(crate) static METHODS: &[Member] =
         Ok(np.array(np.sorting_order(&x, axis)?))
     })];
 
-pub(crate) static OWN_METHODS: &[Member] = &[function!(mut "sort(self, axis=-1)", |vm, args| {
-    let np = Numpy::new(vm);
-    let (x, axis) = np.along(&args[0], &args.get::<i64>("axis")?.into())?;
-    args.this::<NdArray>()?.write(&np, np.sorted(&x, axis)?).map(Value::from)
-})];
+pub(crate) static OWN_METHODS: &[Member] =
+    &[function!(mut "sort(self, axis=-1, kind=None)", |vm, args| {
+        let np = Numpy::new(vm);
+        let (x, axis) = np.along(&args[0], &args.get::<i64>("axis")?.into())?;
+        args.this::<NdArray>()?.write(&np, np.sorted(&x, axis)?).map(Value::from)
+    })];
 
 pub(crate) static FUNCTIONS: &[Member] = &[
     function!("sort(a, axis=-1, kind=None)", |vm, args| {

@@ -18,7 +18,10 @@ pub(crate) static FUNCTIONS: &[Member] = &[
 
 pub(crate) static LINALG: ModuleDef = ModuleDef {
     name: "numpy.linalg",
-    members: &[&[function!("norm(x, ord=None, axis=None, keepdims=False)", norm)]],
+    members: &[&[
+        function!("norm(x, ord=None, axis=None, keepdims=False)", norm),
+        tpulab_python::composed!(crate::sources::LINEAR, "_Linalg"),
+    ]],
 };
 
 pub(crate) fn dot(vm: &Vm, args: &Args) -> Res<Value> {

@@ -40,13 +40,20 @@ pub(crate) async fn wrapped(vm: &Vm, args: &Args, result: Tensor) -> Res<Value> 
     let result = crate::array_or_scalar(vm, result);
     let wraps = |value: &&Value| value.as_object().is_some_and(|o| o.class.has("__array_wrap__"));
     match args.named().map(|(_, value)| value).find(wraps) {
-        Some(owner) => Ok(vm.special(owner, "__array_wrap__", [result]).await?.unwrap_or_default()),
+        Some(owner) => {
+            let context =
+                Value::tuple([args.callee().into(), Value::tuple(args.values().cloned())]);
+            Ok(vm.special(owner, "__array_wrap__", [result, context]).await?.unwrap_or_default())
+        }
         None => Ok(result),
     }
 }
 
 async fn of_one(vm: &Vm, args: &Args) -> Res<Value> {
-    let result = Numpy::new(vm).ufunc(args.callee(), &crate::as_tensor(vm, &args[0])?)?;
+    let result = {
+        let np = Numpy::new(vm);
+        np.ufunc(args.callee(), &np.tensor(&args[0])?)?
+    };
     wrapped(vm, args, result).await
 }
 

@@ -31,21 +31,36 @@ impl Default for Options {
     }
 }
 
-pub(crate) static FUNCTIONS: &[Member] = &[function!(
-    "set_printoptions(precision=None, threshold=None, edgeitems=None, linewidth=None, suppress=None)",
-    |vm, args| {
-        let old = settings(vm).print.get();
-        settings(vm).print.set(Options {
-            // No float has more digits than this to show.
-            precision: args.get::<Option<usize>>("precision")?.unwrap_or(old.precision).min(400),
-            threshold: args.get::<Option<f64>>("threshold")?.unwrap_or(old.threshold),
-            edge_items: args.get::<Option<usize>>("edgeitems")?.unwrap_or(old.edge_items),
-            line_width: args.get::<Option<usize>>("linewidth")?.unwrap_or(old.line_width),
-            suppress: args.get::<Option<bool>>("suppress")?.unwrap_or(old.suppress),
-        });
-        Ok(Value::None)
-    }
-)];
+pub(crate) static FUNCTIONS: &[Member] = &[
+    function!(
+        "set_printoptions(precision=None, threshold=None, edgeitems=None, linewidth=None, suppress=None)",
+        |vm, args| {
+            let old = settings(vm).print.get();
+            settings(vm).print.set(Options {
+                // No float has more digits than this to show.
+                precision: args
+                    .get::<Option<usize>>("precision")?
+                    .unwrap_or(old.precision)
+                    .min(400),
+                threshold: args.get::<Option<f64>>("threshold")?.unwrap_or(old.threshold),
+                edge_items: args.get::<Option<usize>>("edgeitems")?.unwrap_or(old.edge_items),
+                line_width: args.get::<Option<usize>>("linewidth")?.unwrap_or(old.line_width),
+                suppress: args.get::<Option<bool>>("suppress")?.unwrap_or(old.suppress),
+            });
+            Ok(Value::None)
+        }
+    ),
+    Member::run_only(&[function!("get_printoptions()", |vm, _| {
+        let options = settings(vm).print.get();
+        Ok(Value::record([
+            ("edgeitems", options.edge_items.into()),
+            ("threshold", (options.threshold as u64).into()),
+            ("precision", options.precision.into()),
+            ("suppress", options.suppress.into()),
+            ("linewidth", options.line_width.into()),
+        ]))
+    })]),
+];
 
 /// `str(array)`. Strings are `bytes` objects.
 pub fn array_str(vm: &Vm, tensor: &Tensor) -> Res<String> {
@@ -62,6 +77,8 @@ fn literal(item: &Value) -> String {
         Value::Bool(flag) => if *flag { "True" } else { "False" }.into(),
         Value::Int(number) => number.to_string(),
         Value::BigInt(number) => number.to_string(),
+        Value::Float(number) => tpulab_python::float_repr(number),
+        Value::None => "None".into(),
         Value::Bytes(bytes) => bytes_repr(bytes),
         other => str_repr(other.as_str().unwrap_or_default()),
     }
@@ -76,7 +93,7 @@ pub(crate) fn scalar_text(cell: &Array) -> Res<String> {
 }
 
 pub(crate) fn str_of(vm: &Vm, array: &NdArray) -> Res<String> {
-    let tensor = array.read()?;
+    let tensor = array.read_cells(vm)?;
     match (data(&tensor)?, tensor.rank()) {
         (_, Some(0)) if let Value::Str(text) = array.item()? => Ok(text.to_string()),
         (cell, Some(0)) => scalar_text(cell),
@@ -85,7 +102,7 @@ pub(crate) fn str_of(vm: &Vm, array: &NdArray) -> Res<String> {
 }
 
 pub(crate) fn repr_of(vm: &Vm, array: &NdArray) -> Res<String> {
-    let tensor = array.read()?;
+    let tensor = array.read_cells(vm)?;
     let (cells, settings) = (data(&tensor)?, settings(vm));
     let dtype = cells.dtype();
     if array.is_scalar {
@@ -118,7 +135,7 @@ fn right_aligned(texts: Vec<String>) -> Vec<String> {
 }
 
 /// The bracketed elements, for a place after `prefix` and before `suffix_width` characters.
-fn body(
+pub(crate) fn body(
     vm: &Vm,
     array: &NdArray,
     separator: &'static str,
@@ -126,7 +143,7 @@ fn body(
     suffix_width: usize,
 ) -> Res<String> {
     let (np, options) = (Numpy::new(vm), settings(vm).print.get());
-    let whole = data(&array.read()?)?.clone();
+    let whole = data(&array.read_cells(vm)?)?.clone();
     crate::shape::check_rank(whole.rank())?;
     let count = whole.element_count();
     if count == 0 {

@@ -1,6 +1,8 @@
 //! `np.random`: its functions, `RandomState` and `Generator`. A check never draws a number.
 
+mod distributions;
 mod numbers;
+mod parametric;
 mod sampling;
 mod seeding;
 mod stream;
@@ -8,10 +10,10 @@ mod ziggurat;
 
 use std::cell::{Cell, RefCell};
 
-use tpulab_python::ModuleDef;
+use tpulab_python::{ModuleDef, composed};
 
 use self::stream::Stream;
-use crate::prelude::*;
+use crate::{prelude::*, sources::SAMPLING};
 
 /// A generator's state. Only a run changes it, and a run never rolls back.
 struct Source(RefCell<Stream>);
@@ -74,7 +76,27 @@ macro_rules! shared {
                 concat!("exponential(", $receiver, "scale=1.0, size=None)"),
                 numbers::exponential
             ),
-            function!(concat!("binomial(", $receiver, "n, p, size=None)"), numbers::binomial),
+            function!(concat!("binomial(", $receiver, "n, p, size=None)"), numbers::counts),
+            Member::run_only(&[
+                function!(concat!("poisson(", $receiver, "lam=1.0, size=None)"), parametric::draw),
+                function!(
+                    concat!("gamma(", $receiver, "shape, scale=1.0, size=None)"),
+                    parametric::draw
+                ),
+                function!(concat!("beta(", $receiver, "a, b, size=None)"), parametric::draw),
+                function!(
+                    concat!("laplace(", $receiver, "loc=0.0, scale=1.0, size=None)"),
+                    parametric::draw
+                ),
+                function!(concat!("get_state(", $receiver, ")"), |vm, args| {
+                    Ok(vm.object(&STATE, Source(source(vm, args)?.0.clone())))
+                }),
+                function!(concat!("set_state(", $receiver, "state)"), |vm, args| {
+                    let state = args.get::<Rc<Source>>("state")?.0.borrow().clone();
+                    source(vm, args)?.0.replace(state);
+                    Ok(Value::None)
+                }),
+            ]),
             function!(
                 concat!("choice(", $receiver, "a, size=None, replace=True, p=None)"),
                 sampling::choice
@@ -103,6 +125,10 @@ macro_rules! legacy {
 }
 
 static SHARED_METHODS: &[Member] = shared!("self, ");
+static COMPOSED_METHODS: &[Member] = &[composed!(SAMPLING, "_Methods")];
+
+/// What `get_state` gives. It serves only to be set again.
+static STATE: ClassDef = ClassDef::new("numpy.random", "State", &[]);
 
 pub(crate) static RANDOM: ModuleDef = ModuleDef {
     name: "numpy.random",
@@ -110,6 +136,7 @@ pub(crate) static RANDOM: ModuleDef = ModuleDef {
         shared!(""),
         legacy!(""),
         &[
+            composed!(SAMPLING, "_Functions"),
             Member::Class(&RANDOM_STATE),
             Member::Class(&GENERATOR),
             function!("default_rng(seed=None)", |vm, args| {
@@ -127,6 +154,7 @@ static RANDOM_STATE: ClassDef = ClassDef::new(
     "RandomState",
     &[
         SHARED_METHODS,
+        COMPOSED_METHODS,
         legacy!("self, "),
         &[function!("__init__(self, seed=None)", |vm, args| {
             args.object()?.attach(Source(RefCell::new(legacy_stream(vm, &args["seed"])?)));
@@ -140,6 +168,7 @@ static GENERATOR: ClassDef = ClassDef::new(
     "Generator",
     &[
         SHARED_METHODS,
+        COMPOSED_METHODS,
         &[
             function!("random(self, size=None, dtype=None)", numbers::standard),
             function!("standard_normal(self, size=None, dtype=None)", numbers::standard),

@@ -39,7 +39,7 @@ pub(super) fn shape_of(np: &Numpy, size: &Value, parameters: &[&Tensor]) -> Res<
 }
 
 /// Without a size, a single number is Python's own.
-fn finish(np: &Numpy, size: &Value, drawn: Tensor) -> Res<Value> {
+pub(super) fn finish(np: &Numpy, size: &Value, drawn: Tensor) -> Res<Value> {
     match drawn.rank() {
         Some(0) | None if size.is_none() => to_python(np.vm, &drawn),
         _ => Ok(np.array(drawn)),
@@ -67,7 +67,7 @@ pub(super) fn standard(vm: &Vm, args: &Args) -> Res<Value> {
     finish(&np, &size, source(vm, args)?.floats(&np, dtype, shape, next)?)
 }
 
-fn parameter(np: &Numpy, value: &Value) -> Res<Tensor> {
+pub(super) fn parameter(np: &Numpy, value: &Value) -> Res<Tensor> {
     np.astype(&np.tensor(value)?, DType::F64)
 }
 
@@ -113,26 +113,17 @@ pub(super) fn normal(vm: &Vm, args: &Args) -> Res<Value> {
 
 pub(super) fn exponential(vm: &Vm, args: &Args) -> Res<Value> {
     let np = Numpy::new(vm);
-    let next = |stream: &mut Stream| -libm::log(1.0 - stream.uniform());
-    scaled(&np, args, np.scalar(DType::F64, 0.0), spread(&np, args)?, next)
+    scaled(&np, args, np.scalar(DType::F64, 0.0), spread(&np, args)?, Stream::exponential)
 }
 
-pub(super) fn binomial(vm: &Vm, args: &Args) -> Res<Value> {
+/// A check follows `binomial` without the code that draws it.
+pub(super) fn counts(vm: &Vm, args: &Args) -> Res<Value> {
+    if !vm.is_check() {
+        return super::parametric::draw(vm, args);
+    }
     let np = Numpy::new(vm);
-    let chances = parameter(&np, &args["p"])?;
-    let shape = shape_of(&np, &args["size"], &[&np.tensor(&args["n"])?, &chances])?;
-    let drawn = source(vm, args)?.draw(&np, DType::I64, shape, &|stream, shape, count| {
-        let trials: u64 = args.get("n")?;
-        vm.spend(trials.saturating_mul(count as u64) / 8)?;
-        let chances =
-            crate::context::data(&np.spread(&chances, shape)?)?.to_f64_vec().or_raise()?;
-        if chances.iter().any(|chance| !(0.0..=1.0).contains(chance)) {
-            return Err(value_error("p < 0, p > 1 or p is NaN"));
-        }
-        let wins = |chance| (0..trials).filter(|_| stream.uniform() < chance).count() as i64;
-        Array::from_i64(DType::I64, shape, chances.into_iter().map(wins).collect()).or_raise()
-    })?;
-    finish(&np, &args["size"], drawn)
+    let shape = shape_of(&np, &args["size"], &[&np.tensor(&args["n"])?, &np.tensor(&args["p"])?])?;
+    finish(&np, &args["size"], np.opaque(DType::I64, shape))
 }
 
 pub(super) fn integers(vm: &Vm, args: &Args) -> Res<Value> {

@@ -52,7 +52,7 @@ pub(super) fn shuffle(vm: &Vm, args: &Args) -> Res<Value> {
     }
     let source = source(vm, args)?;
     if let Some(array) = target.payload::<NdArray>() {
-        let x = array.read()?;
+        let x = array.read_cells(vm)?;
         x.rank().filter(|&rank| rank > 0).ok_or_else(|| type_error("len() of unsized object"))?;
         let positions = order(&np, &source, x.shape().dim(0))?;
         return array.write(&np, picked(&np, Some(x), positions)?).map(Value::from);
@@ -89,6 +89,8 @@ pub(super) fn choice(vm: &Vm, args: &Args) -> Res<Value> {
             (0..count)
                 .map(|_| stream.integer(length - 1, 64, &mut Leftover::default()) as i64)
                 .collect()
+        } else if !stream.is_legacy() {
+            distinct(stream, length, count as u64)
         } else {
             stream.permutation(np.allocate(length)?).into_iter().take(count).collect()
         };
@@ -116,15 +118,40 @@ fn weighted(
         return Err(value_error("Fewer non-zero entries in p than size"));
     }
     let (mut totals, mut positions) = (Vec::new(), Vec::new());
-    for _ in 0..count {
-        if totals.is_empty() || !replaces {
-            totals.clone_from(&weights);
-            (1..totals.len()).for_each(|at| totals[at] += totals[at - 1]);
+    // Without replacement, each round draws all that are still wanted and keeps the new ones.
+    while positions.len() < count {
+        totals.clone_from(&weights);
+        (1..totals.len()).for_each(|at| totals[at] += totals[at - 1]);
+        for _ in positions.len()..count {
+            let (drawn, whole) = (stream.uniform(), totals.last().copied().unwrap_or(1.0));
+            let at = totals.partition_point(|total| total / whole <= drawn).min(weights.len() - 1);
+            if std::mem::take(&mut weights[at]) > 0.0 || replaces {
+                positions.push(at as i64);
+            }
         }
-        let (drawn, whole) = (stream.uniform(), totals.last().copied().unwrap_or(1.0));
-        let at = totals.partition_point(|total| total / whole <= drawn).min(weights.len() - 1);
-        weights[at] = 0.0;
-        positions.push(at as i64);
     }
     Ok(positions)
+}
+
+/// As a `Generator` picks without replacement: by Floyd's method and a shuffle, or, for much of a
+/// large population, by shuffling its tail.
+fn distinct(stream: &mut Stream, length: u64, count: u64) -> Vec<i64> {
+    let mut up_to = |greatest: u64| stream.integer(greatest, 64, &mut Leftover::default());
+    let mut picked: Vec<u64> = if length > 10_000 && count > length / 50 {
+        (0..length).collect()
+    } else {
+        let mut seen = std::collections::BTreeSet::new();
+        let mut pick = |last| {
+            Some(up_to(last)).filter(|&drawn| seen.insert(drawn)).unwrap_or_else(|| {
+                seen.insert(last);
+                last
+            })
+        };
+        (length - count..length).map(&mut pick).collect()
+    };
+    let first = picked.len() - count as usize;
+    for last in (first.max(1)..picked.len()).rev() {
+        picked.swap(last, up_to(last as u64) as usize);
+    }
+    picked[first..].iter().map(|&at| at as i64).collect()
 }

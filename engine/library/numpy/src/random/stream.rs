@@ -6,6 +6,7 @@ use rand_pcg::Pcg64;
 
 use super::{seeding, ziggurat};
 
+#[derive(Clone)]
 pub(super) enum Stream {
     /// `RandomState`, which makes normal numbers in pairs.
     Legacy { bits: Box<Mt>, spare_normal: Option<f64> },

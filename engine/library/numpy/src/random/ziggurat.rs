@@ -1,4 +1,4 @@
-//! The ziggurat method for normal numbers, with the 256 layers that NumPy's `Generator` uses.
+//! The ziggurat method for normal and exponential numbers, with the 256 layers that NumPy's `Generator` uses.
 
 use std::{f64::consts, sync::LazyLock};
 
@@ -54,6 +54,43 @@ fn tail(stream: &mut Stream) -> f64 {
         let beyond = -libm::log1p(-stream.uniform()) / TAIL;
         if -2.0 * libm::log1p(-stream.uniform()) > beyond * beyond {
             return TAIL + beyond;
+        }
+    }
+}
+
+/// Where the tail of the exponential distribution begins.
+const EXPONENTIAL_TAIL: f64 = 7.697_117_470_131_05;
+
+static EXPONENTIAL_EDGES: LazyLock<[f64; LAYERS]> = LazyLock::new(|| {
+    let area = (EXPONENTIAL_TAIL + 1.0) * libm::exp(-EXPONENTIAL_TAIL);
+    let mut edges = [EXPONENTIAL_TAIL; LAYERS];
+    edges[0] = EXPONENTIAL_TAIL + 1.0;
+    for layer in (1..LAYERS - 1).rev() {
+        let below = edges[layer + 1];
+        edges[layer] = -libm::log(area / below + libm::exp(-below));
+    }
+    edges
+});
+
+pub(super) fn exponential(stream: &mut Stream) -> f64 {
+    loop {
+        let bits = stream.next_u64() >> 3;
+        let (layer, edges) = ((bits & 0xff) as usize, &*EXPONENTIAL_EDGES);
+        let x = (bits >> 8) as f64 * (edges[layer] / (1u64 << 53) as f64);
+        let inner = match layer {
+            0 => EXPONENTIAL_TAIL,
+            1 => 0.0,
+            _ => edges[layer - 1],
+        };
+        if x < inner {
+            return x;
+        }
+        if layer == 0 {
+            return EXPONENTIAL_TAIL - libm::log1p(-stream.uniform());
+        }
+        let (top, bottom) = (libm::exp(-inner), libm::exp(-edges[layer]));
+        if (top - bottom) * stream.uniform() + bottom < libm::exp(-x) {
+            return x;
         }
     }
 }

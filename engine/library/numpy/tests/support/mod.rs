@@ -15,7 +15,8 @@ struct Modules(&'static [&'static ModuleDef]);
 
 impl Library for Modules {
     fn module(&self, _: &Vm, name: &str) -> Option<&'static ModuleDef> {
-        self.0.iter().copied().chain([&PROBE]).find(|module| module.name == name)
+        let own = self.0.iter().copied().chain([&PROBE]).find(|module| module.name == name);
+        own.or_else(|| tpulab_stdlib::module(name))
     }
 
     fn unknown_call(&self, vm: &Vm, callee: &Unknown, call: &Call) -> Res<Option<Value>> {
