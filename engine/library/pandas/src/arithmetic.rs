@@ -16,7 +16,7 @@ pub(crate) static SHARED: &[Member] = operators! {
     reflected ["radd" "rsub" "rmul" "rtruediv" "rfloordiv" "rmod" "rpow" "rand" "ror" "rxor"]
     in_place ["iadd" "isub" "imul" "itruediv" "ifloordiv" "imod" "ipow" "iand" "ior" "ixor"];
     Member::Constant("__array_priority__", |_| Ok(Value::Int(1000))),
-    function!("__array_wrap__(self, array)", wrap),
+    function!("__array_wrap__(self, array, context=None)", wrap),
     function!("__neg__(self)", |vm, args| each(vm, args, "negative")),
     function!("__invert__(self)", |vm, args| each(vm, args, "invert")),
     function!("__abs__(self)", |vm, args| each(vm, args, "absolute")),
@@ -32,7 +32,7 @@ fn each(vm: &Vm, args: &Args, ufunc: &str) -> Res<Value> {
 fn wrap(vm: &Vm, args: &Args) -> Res<Value> {
     let (np, table) = (Numpy::new(vm), Table::of(&args[0])?);
     let result = np.tensor(&args["array"])?;
-    if table.columns.windows(2).any(|pair| pair[0].dtype() != pair[1].dtype()) {
+    if table.tensors()?.windows(2).any(|pair| pair[0].dtype() != pair[1].dtype()) {
         return Err(not_emulated("a NumPy ufunc over pandas columns of several dtypes"));
     }
     let columns = match result.rank().ok_or(Signal::Unknown)? {
@@ -40,7 +40,7 @@ fn wrap(vm: &Vm, args: &Args) -> Res<Value> {
         2 if !table.is_series() => np.unstack(&result, 1, Some(table.columns.len())).or_raise()?,
         _ => return Err(not_emulated("a NumPy ufunc that changes the rank of a pandas object")),
     };
-    Ok(Table { columns, ..table }.value(vm))
+    Ok(Table { columns: columns.into_iter().map(Column::Typed).collect(), ..table }.value(vm))
 }
 
 /// What each column of `table` meets in `other`.
@@ -54,12 +54,12 @@ fn counterparts(np: &Numpy, table: &Table, other: &Value) -> Res<Vec<Operand>> {
             if !table.is_series() {
                 other.names()?.require_equal(table.names()?)?;
             }
-            return Ok(other.columns.into_iter().map(Operand::from).collect());
+            return Ok(other.tensors()?.into_iter().map(Operand::from).collect());
         }
         other.index.require_equal(table.names()?)?;
         given = Some(other.only()?.clone());
     }
-    let given = given.map_or_else(|| np.tensor(other), Ok)?;
+    let given = given.map_or_else(|| crate::build::operand(np, other), Ok)?;
     let parts = match given.rank().ok_or(Signal::Unknown)? {
         // pandas takes a NumPy scalar as Python's own.
         0 => {
@@ -89,11 +89,11 @@ fn operate(vm: &Vm, args: &Args, is_reflected: bool) -> Res<Table> {
     let op = Operation::named(args.callee())?;
     let others = counterparts(&np, &table, &args["other"])?;
     for (column, other) in table.columns.iter_mut().zip(others) {
-        let own = Operand::from(column.clone());
+        let own = Operand::from(column.tensor()?.clone());
         let (a, b) = if is_reflected { (&other, &own) } else { (&own, &other) };
-        *column = np.apply(op, a, b)?;
+        *column = np.apply(op, a, b)?.into();
         let divides = matches!(op, Operation::FloorDivide | Operation::Remainder);
-        if divides && column.dtype().is_some_and(DType::is_integer) {
+        if divides && column.tensor()?.dtype().is_some_and(DType::is_integer) {
             // A zero would turn the column into floats.
             if crate::table::integers(&b.tensor)?.contains(&0) {
                 return Err(not_emulated("dividing a pandas column of integers by zero"));

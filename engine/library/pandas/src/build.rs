@@ -12,7 +12,7 @@ pub(crate) static FRAME: &[Member] =
     })];
 
 pub(crate) static SERIES: &[Member] =
-    &[function!("__init__(self, data, index=None, dtype=None, name=None)", |vm, args| {
+    &[function!("__init__(self, data=None, index=None, dtype=None, name=None)", |vm, args| {
         initialise(vm, args, series(&Numpy::new(vm), args)?)
     })];
 
@@ -20,13 +20,16 @@ fn initialise(vm: &Vm, args: &Args, mut table: Table) -> Res<Value> {
     let np = Numpy::new(vm);
     if !args["index"].is_none() {
         let index = Labels::of(&np, &args["index"])?;
-        check_length(table.index.length(), index.length())?;
-        if !table.index.is_default || is_pandas(&args["data"]) {
+        let is_scalar = table.is_series() && table.index.equals(&index);
+        if !is_scalar && (!table.index.is_default || !vm.is_check()) || is_pandas(&args["data"]) {
             table.index.require_equal(&index)?;
         }
+        check_length(table.index.length(), index.length())?;
         table.index = index;
     }
-    let table = table.map(&|column| crate::transform::cast(&np, column, &args["dtype"]))?;
+    if !args["dtype"].is_none() {
+        table = table.map(&|column| crate::transform::cast(&np, column, &args["dtype"]))?;
+    }
     args.object()?.attach(Holder::from(table));
     Ok(Value::None)
 }
@@ -50,6 +53,13 @@ pub(crate) fn values(np: &Numpy, value: &Value) -> Res<Tensor> {
             }
             np.tensor(&Value::tuple(items.into_iter().map(gap)))?
         }
+        Err(_)
+            if value.is_none()
+                || value.as_object().is_some_and(|own| own.class.def.is_none())
+                    && !np.vm.is_check() =>
+        {
+            return Err(not_emulated("a pandas column of objects"));
+        }
         Err(_) => np.tensor(value)?,
     };
     match tensor.shape().dims() {
@@ -60,8 +70,51 @@ pub(crate) fn values(np: &Numpy, value: &Value) -> Res<Tensor> {
     }
 }
 
+/// The column that `value` is, if a run finds it to be a list, an index or the like.
+fn listed(np: &Numpy, value: &Value) -> Res<Option<Column>> {
+    Ok(match value {
+        _ if np.vm.is_check() => None,
+        Value::List(_) | Value::Tuple(_) => Some(Column::inferred(np, value.to()?)?),
+        _ if is_pandas(value) => Some(Table::of(value)?.only_column()?.clone()),
+        _ if let Some(index) = value.payload::<crate::index::Handle>() => {
+            Some(index.labels().values)
+        }
+        Value::Object(object) if let Some(series) = object.attrs.get("_series") => {
+            listed(np, &series)?
+        }
+        _ => match tpulab_numpy::object_cells(value)? {
+            Some(cells) if cells.iter().any(|cell| cell.as_str().is_some()) => {
+                Some(Column::inferred(np, cells)?)
+            }
+            cells => cells.map(|cells| Column::Listed(cells.into(), crate::column::Kind::Object)),
+        },
+    })
+}
+
+/// The elements of a list, an array, a series or an index.
+pub(crate) fn vector(np: &Numpy, value: &Value) -> Res<Column> {
+    if let Some(column) = listed(np, value)? {
+        return Ok(column);
+    }
+    let tensor = np.tensor(value)?;
+    match tensor.rank().ok_or(Signal::Unknown)? {
+        1 => Ok(tensor.into()),
+        _ => Err(not_emulated("pandas labels or values that are not a flat list")),
+    }
+}
+
 /// `value` as a column beside `index`.
-pub(crate) fn column(np: &Numpy, value: &Value, index: &Labels) -> Res<Tensor> {
+pub(crate) fn column(np: &Numpy, value: &Value, index: &Labels) -> Res<Column> {
+    let Some(column) = listed(np, value)? else {
+        return typed_column(np, value, index).map(Column::Typed);
+    };
+    if is_pandas(value) {
+        Table::of(value)?.index.require_equal(index)?;
+    }
+    check_length(column.length(), index.length()).map(|()| column)
+}
+
+fn typed_column(np: &Numpy, value: &Value, index: &Labels) -> Res<Tensor> {
     let shape = Shape::from(vec![index.length()]);
     let given = Table::of(value).and_then(|table| table.index.require_equal(index));
     let given = if is_pandas(value) { given } else { Ok(()) }.and_then(|()| values(np, value));
@@ -77,20 +130,29 @@ pub(crate) fn index_of(np: &Numpy, value: &Value) -> Res<Option<Labels>> {
     if is_pandas(value) {
         return Ok(Some(Table::of(value)?.index));
     }
+    if let Some(column) = listed(np, value)? {
+        return Labels::numbered(np, column.length()).map(Some);
+    }
     let vector = values(np, value)?;
     (vector.rank() == Some(1)).then(|| Labels::numbered(np, vector.shape().dim(0))).transpose()
 }
 
 fn keys_and_values(np: &Numpy, dict: &tpulab_python::Dict) -> Res<(Labels, Vec<Value>)> {
     let (keys, values): (Vec<_>, Vec<_>) = dict.entries()?.into_iter().unzip();
-    Ok((Labels::of(np, &Value::tuple(keys))?, values))
+    let labels = Labels::of(np, &Value::tuple(keys))?;
+    labels.values.tensor()?;
+    Ok((labels, values))
 }
 
 fn series(np: &Numpy, args: &Args) -> Res<Table> {
     let (data, mut name) = (&args["data"], args["name"].clone());
     if let Value::Dict(dict) = data {
         let (index, items) = keys_and_values(np, dict)?;
-        return Ok(Table::series(index, name, values(np, &Value::tuple(items))?));
+        let column = column(np, &Value::tuple(items), &index)?;
+        return Ok(Table::series(index, name, column));
+    }
+    if data.payload::<crate::index::Handle>().is_some() && name.is_none() {
+        name = Labels::of(np, data)?.name;
     }
     if let (true, Ok(Table { heading: Heading::Series(own), .. })) =
         (name.is_none(), Table::of(data))
@@ -131,6 +193,9 @@ fn frame(np: &Numpy, args: &Args) -> Res<Table> {
             (Some(names), columns)
         }
         (_, Some(Value::List(_) | Value::Tuple(_))) => (None, transposed(data.to()?)?),
+        (_, Some(first)) if first.as_object().is_some() && !np.vm.is_check() => {
+            return Err(not_emulated("a `DataFrame` from a list of objects"));
+        }
         _ => (None, matrix_columns(np, data)?),
     };
     let names = match names {
@@ -139,6 +204,9 @@ fn frame(np: &Numpy, args: &Args) -> Res<Table> {
         None => Labels::of(np, &args["columns"])?,
     };
     if names.length().merge(columns.len().into()).is_none() {
+        if !np.vm.is_check() {
+            return Err(not_emulated("a `DataFrame` whose columns do not fit its data"));
+        }
         let (passed, had) = (names.length(), columns.len());
         return Err(value_error(format!("{passed} columns passed, passed data had {had} columns")));
     }
@@ -185,5 +253,15 @@ fn matrix_columns(np: &Numpy, data: &Value) -> Res<Vec<Value>> {
             Ok(columns.into_iter().map(|column| np.array(column)).collect())
         }
         _ => Err(value_error(format!("Must pass 2-d input. shape={}", matrix.shape()))),
+    }
+}
+
+/// The other side of an operator. Dates and the like are numbers underneath, but not to pandas.
+pub(crate) fn operand(np: &Numpy, value: &Value) -> Res<Tensor> {
+    match value.as_object() {
+        Some(own) if own.class.def.is_none() && !np.vm.is_check() => {
+            Err(not_emulated("this pandas operand"))
+        }
+        _ => np.tensor(value),
     }
 }

@@ -1,22 +1,14 @@
 //! Adding, removing, naming and listing the columns of a frame.
 
-use tpulab_numpy::dtype_value;
 use tpulab_python::{Dict, Property};
 
-use crate::{
-    build,
-    prelude::*,
-    table::{Heading, iterator},
-};
+use crate::{build, prelude::*, table::Heading};
 
 pub(crate) static FRAME: &[Member] = &[
     Member::Property(Property { name: "columns", get: names, set: Some(set_names) }),
-    Member::getter("dtypes", |vm, this| {
-        let table = Table::of(this)?;
-        Ok(vm.object(&DTYPES, DTypes(table.names()?.clone(), table.columns)))
-    }),
+    Member::getter("dtypes", dtypes),
     function!("keys(self)", |vm, args| names(vm, &args[0])),
-    function!("__iter__(self)", |vm, args| iterator(vm, &Table::of(&args[0])?.names()?.values)),
+    function!("__iter__(self)", |vm, args| Table::of(&args[0])?.names()?.values.iterator(vm)),
     function!("__contains__(self, name)", |_, args| {
         Ok(Table::of(&args[0])?.names()?.has(&args["name"])?.into())
     }),
@@ -32,6 +24,7 @@ pub(crate) static FRAME: &[Member] = &[
         }
         Ok(table.column(vm, &args["name"])?.value(vm))
     }),
+    function!(mut "__setattr__(self, name, value)", set_attribute),
     function!(mut "pop(self, item)", pop),
     function!(mut "__delitem__(self, item)", pop),
     function!(mut "drop(self, labels=None, *, axis=0, columns=None, inplace=False)", drop_labels),
@@ -46,7 +39,7 @@ pub(crate) static FRAME: &[Member] = &[
         let (mut table, renames) = (Table::of(&args[0])?, args.get::<Dict>("columns")?);
         let renamed = |name: Value| Ok(renames.get(&name)?.unwrap_or(name));
         let names = table.names()?.items()?.into_iter().map(renamed).collect::<Res<Vec<_>>>()?;
-        table.heading = Heading::Frame(Labels::of(&Numpy::new(vm), &Value::tuple(names))?);
+        table.heading = Heading::Frame(table.names()?.replaced(&Numpy::new(vm), names)?);
         Ok(table.value(vm))
     }),
 ];
@@ -66,7 +59,7 @@ impl Table {
             Some(existing) => *existing = column,
             None => {
                 let names = self.names()?.items()?.into_iter().chain([name.scalar()?]);
-                self.heading = Heading::Frame(Labels::of(np, &Value::tuple(names))?);
+                self.heading = Heading::Frame(self.names()?.replaced(np, names.collect())?);
                 self.columns.push(column);
             }
         }
@@ -79,7 +72,7 @@ impl Table {
 }
 
 fn names(vm: &Vm, this: &Value) -> Res<Value> {
-    Ok(Table::of(this)?.names()?.value(vm))
+    Ok(Table::of(this)?.names()?.owned_by(vm, Some((this.clone(), true))))
 }
 
 fn set_names(vm: &Vm, this: &Value, names: Value) -> Res<()> {
@@ -98,6 +91,26 @@ fn set_names(vm: &Vm, this: &Value, names: Value) -> Res<()> {
         vm.forget(this);
     }
     Ok(())
+}
+
+/// Assigning to the attribute that a column has assigns the column.
+fn set_attribute(vm: &Vm, args: &Args) -> Res<Value> {
+    let (name, value) = (args.get::<Rc<str>>("name")?, &args["value"]);
+    let is_column = |table: &Table| {
+        Ok::<_, Signal>(table.names()?.items()?.iter().any(|own| own.as_str() == Some(&name)))
+    };
+    match &*name {
+        "columns" => set_names(vm, &args[0], value.clone())?,
+        "index" => crate::rows::set_index(vm, &args[0], value.clone())?,
+        _ => match Table::of(&args[0])? {
+            mut table if is_column(&table)? => {
+                table.set_column(&Numpy::new(vm), &args["name"], value)?;
+                table.store(vm, &args[0])?;
+            }
+            _ => args.object()?.attrs.set(vm, &name, value.clone()),
+        },
+    }
+    Ok(Value::None)
 }
 
 fn pop(vm: &Vm, args: &Args) -> Res<Value> {
@@ -134,41 +147,43 @@ fn drop_labels(vm: &Vm, args: &Args) -> Res<Value> {
     deliver(vm, args, kept)
 }
 
-/// The payload of `frame.dtypes`: the names of the columns, and the columns.
-struct DTypes(Labels, Vec<Tensor>);
+/// The payload of `frame.dtypes` in a check, where a series holds no objects.
+struct DTypes(Labels, Vec<Column>);
 
 impl Payload for DTypes {}
 
 impl DTypes {
-    fn all(&self) -> Res<Vec<DType>> {
-        self.1.iter().map(|column| column.dtype().ok_or(Signal::Unknown)).collect()
+    fn list(&self, vm: &Vm) -> Res<Vec<Value>> {
+        self.1.iter().map(|column| column.dtype(vm)).collect()
     }
+}
 
-    fn list(&self, vm: &Vm) -> Res<Value> {
-        Ok(Value::list(self.all()?.into_iter().map(|dtype| dtype_value(vm, dtype))))
+fn dtypes(vm: &Vm, this: &Value) -> Res<Value> {
+    let table = Table::of(this)?;
+    let dtypes = DTypes(table.names()?.clone(), table.columns);
+    if vm.is_check() {
+        return Ok(vm.object(&DTYPES, dtypes));
     }
+    let column = Column::Listed(dtypes.list(vm)?.into(), crate::column::Kind::Object);
+    Ok(Table::series(dtypes.0, Value::None, column).value(vm))
 }
 
 static DTYPES: ClassDef = ClassDef::new(
     "pandas",
     "Series",
     &[&[
-        function!("tolist(self)", |vm, args| args.this::<DTypes>()?.list(vm)),
-        function!("__iter__(self)", |vm, args| Ok(args
-            .this::<DTypes>()?
-            .list(vm)?
-            .indexed_iterator())),
+        function!("tolist(self)", |vm, args| args.this::<DTypes>()?.list(vm).map(Value::list)),
+        function!("__iter__(self)", |vm, args| {
+            Ok(Value::tuple(args.this::<DTypes>()?.list(vm)?).indexed_iterator())
+        }),
         function!("__getitem__(self, name)", |vm, args| {
             let this = args.this::<DTypes>()?;
-            let column = this.1.get(this.0.position(vm, &args["name"])? as usize);
-            Ok(dtype_value(vm, column.and_then(Tensor::dtype).ok_or(Signal::Unknown)?))
+            this.1
+                .get(this.0.position(vm, &args["name"])? as usize)
+                .ok_or(Signal::Unknown)?
+                .dtype(vm)
         }),
-        function!("__eq__(self, other)", |_, _| Err(not_emulated("comparing `DataFrame.dtypes`"))),
-        function!("__repr__(self)", |vm, args| {
-            let this = args.this::<DTypes>()?;
-            let names = this.all()?.into_iter().map(|dtype| crate::print::dtype_name(dtype).into());
-            let column = Numpy::new(vm).tensor(&Value::tuple(names))?;
-            crate::print::text(vm, &Table::series(this.0.clone(), Value::None, column))
-        }),
+        function!("__eq__(self, other)", |_, _| Err(Signal::Unknown)),
+        function!("__repr__(self)", |_, _| Err(Signal::Unknown)),
     ]],
 );

@@ -1,75 +1,89 @@
-//! The labels of rows or of columns: `pandas.Index`.
+//! The labels of rows or of columns.
 
-use tpulab_python::{Key, str_repr};
+use tpulab_python::{Key, float_repr, str_repr};
 
-use crate::{
-    prelude::*,
-    table::{items, iterator},
-};
+use crate::{index::Handle, prelude::*, table::items};
 
 #[derive(Clone)]
 pub(crate) struct Labels {
-    pub values: Tensor,
+    pub values: Column,
     /// The labels are the positions themselves.
     pub is_default: bool,
-}
-
-impl Payload for Labels {
-    fn sequence(&self, _: &Vm) -> Option<Res<Vec<Value>>> {
-        Some(self.items())
-    }
+    /// They were taken from a `RangeIndex`, and so print as one if evenly spaced.
+    pub is_range: bool,
+    /// A list, if the labels are tuples with a level for each of its names.
+    pub name: Value,
 }
 
 impl Labels {
-    pub fn numbered(np: &Numpy, length: Dim) -> Res<Labels> {
-        let values = np.compute(DType::I64, vec![length].into(), &mut |shape, count| {
+    pub fn positions(np: &Numpy, length: Dim) -> Res<Tensor> {
+        np.compute(DType::I64, vec![length].into(), &mut |shape, count| {
             Array::from_i64(DType::I64, shape, (0..count as i64).collect()).or_raise()
-        })?;
-        Ok(Labels { values, is_default: true })
+        })
     }
 
-    pub fn listed(values: Tensor) -> Labels {
-        Labels { values, is_default: false }
+    pub fn numbered(np: &Numpy, length: Dim) -> Res<Labels> {
+        let values = Labels::positions(np, length)?.into();
+        Ok(Labels { values, is_default: true, is_range: true, name: Value::None })
     }
 
-    /// The labels that a list, an array or an index gives.
+    pub fn listed(values: Column) -> Labels {
+        Labels { values, is_default: false, is_range: false, name: Value::None }
+    }
+
+    /// The labels that a list, an array, a series or an index gives.
     pub fn of(np: &Numpy, value: &Value) -> Res<Labels> {
-        if let Some(labels) = value.payload::<Labels>() {
-            return Ok((*labels).clone());
+        if let Some(handle) = value.payload::<Handle>() {
+            return Ok(handle.labels());
         }
-        let values = np.tensor(value)?;
-        match values.rank().ok_or(Signal::Unknown)? {
-            1 => Ok(Labels::listed(values)),
-            _ => Err(not_emulated("pandas labels that are not a flat list")),
-        }
+        let labels = Labels::listed(crate::build::vector(np, value)?);
+        let name = match (Table::of(value), &labels.values) {
+            (Ok(series), _) => series.name(),
+            (_, Column::Listed(cells, _))
+                if cells.iter().any(|cell| matches!(cell, Value::List(_))) =>
+            {
+                return Err(not_emulated("pandas labels that are not a flat list"));
+            }
+            _ => Value::None,
+        };
+        Ok(Labels { name, is_range: matches!(value, Value::Range(_)), ..labels })
+    }
+
+    pub fn is_multiple(&self) -> bool {
+        matches!(self.name, Value::List(_))
     }
 
     pub fn length(&self) -> Dim {
-        self.values.shape().dim(0)
+        self.values.length()
     }
 
     pub fn items(&self) -> Res<Vec<Value>> {
-        items(&self.values)
+        self.values.cells()
     }
 
-    pub fn value(&self, vm: &Vm) -> Value {
-        vm.object(&INDEX, self.clone())
+    /// Other labels under the same name.
+    pub fn replaced(&self, np: &Numpy, labels: Vec<Value>) -> Res<Labels> {
+        if self.is_multiple() {
+            return Err(not_emulated("changing the labels of a `MultiIndex` in this way"));
+        }
+        Ok(Labels { name: self.name.clone(), ..Labels::of(np, &Value::tuple(labels))? })
     }
 
     pub fn take(&self, np: &Numpy, positions: &Tensor) -> Res<Labels> {
-        np.gather(&self.values, positions, 0).or_raise().map(Labels::listed)
+        Ok(Labels { values: self.values.take(np, positions)?, is_default: false, ..self.clone() })
     }
 
     /// Whether they are certainly the same labels in the same order.
     pub fn equals(&self, other: &Labels) -> bool {
-        if self.values.id() == other.values.id() {
+        if self.values.is_same(&other.values) {
             return true;
         }
         if self.is_default && other.is_default {
             return self.length().known().is_some() && self.length() == other.length();
         }
         let (Ok(own), Ok(theirs)) = (self.items(), other.items()) else { return false };
-        own.len() == theirs.len() && own.iter().zip(&theirs).all(|(a, b)| a.same(b))
+        let is_equal = |(a, b)| matches!((Key::of(a), Key::of(b)), (Ok(a), Ok(b)) if a == b);
+        own.len() == theirs.len() && own.iter().zip(&theirs).all(is_equal)
     }
 
     pub fn require_equal(&self, other: &Labels) -> Res<()> {
@@ -81,6 +95,9 @@ impl Labels {
         let key = Key::of(label)?;
         if let (true, Key::Int(at), Dim::Known(length)) = (self.is_default, &key, self.length()) {
             return Ok((0..length).contains(at).then_some(*at));
+        }
+        if self.values.tensor().is_err() {
+            return Err(not_emulated("selecting by this kind of pandas label"));
         }
         let labels = self.items()?;
         let mut found =
@@ -103,71 +120,29 @@ impl Labels {
     /// The positions of all but the `dropped` label, or list of labels.
     pub fn positions_without(&self, np: &Numpy, dropped: &Value) -> Res<Tensor> {
         let mut kept =
-            vec![true; np.allocate(self.values.shape().element_count().ok_or(Signal::Unknown)?)?];
+            vec![true; np.allocate(self.length().known().ok_or(Signal::Unknown)? as u64)?];
+        let mut absent = Vec::new();
         for label in items(&np.tensor(dropped)?)? {
-            let missing =
-                || np.vm.key_error(&format!("[{}] not found in axis", text(&label)).into());
             np.vm.spend(if self.is_default { 1 } else { kept.len() as u64 / 8 })?;
-            kept[self.find(&label)?.ok_or_else(missing)? as usize] = false;
+            match self.find(&label)? {
+                Some(at) => kept[at as usize] = false,
+                None => absent.push(text(&label)),
+            }
+        }
+        if !absent.is_empty() {
+            return Err(np
+                .vm
+                .key_error(&format!("[{}] not found in axis", absent.join(", ")).into()));
         }
         np.integers((0..).zip(kept).filter(|(_, kept)| *kept).map(|(at, _)| at).collect())
     }
 }
 
 fn text(label: &Value) -> String {
-    label.as_str().map_or_else(|| crate::print::label_text(label), str_repr)
-}
-
-fn array(vm: &Vm, this: &Value) -> Res<Value> {
-    Ok(Numpy::new(vm).array_of(this.to::<Rc<Labels>>()?.values.clone(), Objects::Str))
-}
-
-static INDEX: ClassDef = ClassDef::new(
-    "pandas",
-    "Index",
-    &[&[
-        Member::getter("__array__", array),
-        Member::getter("values", array),
-        function!("to_numpy(self)", |vm, args| array(vm, &args[0])),
-        function!("tolist(self)", |_, args| Ok(Value::list(args.this::<Labels>()?.items()?))),
-        Member::Alias("to_list", "tolist"),
-        function!("__len__(self)", |vm, args| {
-            Ok(tpulab_numpy::dim_value(vm, args.this::<Labels>()?.length()))
-        }),
-        function!("__iter__(self)", |vm, args| iterator(vm, &args.this::<Labels>()?.values)),
-        function!("__contains__(self, label)", |_, args| {
-            Ok(args.this::<Labels>()?.has(&args["label"])?.into())
-        }),
-        function!("__getitem__(self, key)", |vm, args| {
-            let np = Numpy::new(vm);
-            let picked = np.pick(&args.this::<Labels>()?.values, &args["key"])?;
-            Ok(match picked.rank().ok_or(Signal::Unknown)? {
-                1 => Labels::listed(picked).value(vm),
-                _ => np.result_of(picked, Objects::Str),
-            })
-        }),
-        function!("drop(self, labels)", |vm, args| {
-            let (np, this) = (Numpy::new(vm), args.this::<Labels>()?);
-            Ok(this.take(&np, &this.positions_without(&np, &args["labels"])?)?.value(vm))
-        }),
-        function!("__eq__(self, other)", compare),
-        function!("__ne__(self, other)", compare),
-        function!("__repr__(self)", |_, args| repr(&*args.this()?).map(Value::from)),
-    ]],
-);
-
-fn compare(vm: &Vm, args: &Args) -> Res<Value> {
-    let (np, op) = (Numpy::new(vm), tpulab_numpy::Operation::named(args.callee())?);
-    Ok(np.array(np.apply(op, &np.operand(&args[0])?, &np.operand(&args[1])?)?))
-}
-
-fn repr(labels: &Labels) -> Res<String> {
-    let texts: Vec<String> = labels.items()?.iter().map(text).collect();
-    match labels.values.dtype() {
-        _ if labels.is_default => Ok(format!("RangeIndex(start=0, stop={}, step=1)", texts.len())),
-        Some(DType::String) if texts.len() <= 100 => {
-            Ok(format!("Index([{}], dtype='object')", texts.join(", ")))
-        }
-        _ => Err(not_emulated("printing this pandas index")),
+    match label {
+        Value::Int(number) => number.to_string(),
+        Value::Float(number) => float_repr(number),
+        Value::Bool(flag) => if *flag { "True" } else { "False" }.into(),
+        _ => str_repr(label.as_str().unwrap_or_default()),
     }
 }

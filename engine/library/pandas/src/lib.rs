@@ -1,28 +1,55 @@
-//! pandas, as it is used to get a table into a model. Each column is a tensor, so a check follows
-//! the dtype of each. Selections are copies, as under pandas 3, and strings have the dtype `object`.
+//! pandas 3, as it is used to get a table into a model. A column of numbers is a tensor, so a check
+//! follows the dtype of each. Selections are copies.
+//!
+//! What a check follows is written in Rust. What only a run needs composes that in Python, in
+//! `composed/`, and also takes the calls that the Rust members do not emulate.
 
 mod arithmetic;
 mod build;
+mod column;
 mod columns;
+mod csv;
 mod export;
+mod index;
 mod labels;
-mod print;
+mod primitives;
 mod rows;
 mod select;
+mod sources;
 mod statistics;
 mod table;
 mod transform;
 
-use tpulab_python::{ClassDef, Member, ModuleDef, Value, function, not_emulated};
+use tpulab_python::{ClassDef, Member, ModuleDef, Value, composed, function, not_emulated};
 
 pub static PANDAS: ModuleDef = ModuleDef {
     name: "pandas",
-    members: &[&[
-        Member::Class(&DATA_FRAME),
-        Member::Class(&SERIES),
-        function!("read_csv(*args, **kwargs)", |_, _| Err(not_emulated("`pandas.read_csv`"))),
-    ]],
+    members: &[
+        &[
+            Member::Class(&DATA_FRAME),
+            Member::Class(&SERIES),
+            Member::CheckOnly(&[function!("read_csv(*args, **kwargs)", |_, _| Err(not_emulated(
+                "`pandas.read_csv`"
+            )))]),
+            Member::run_only(&[
+                Member::Class(&index::INDEX),
+                Member::Class(&index::RANGE_INDEX),
+                Member::Class(&index::MULTI_INDEX),
+                Member::Module("_core", &CORE),
+            ]),
+        ],
+        sources::FUNCTIONS,
+    ],
 };
+
+static CORE: ModuleDef = ModuleDef {
+    name: "pandas._core",
+    members: &[primitives::FUNCTIONS, &[composed!(sources::CORE), Member::Module("inner", &INNER)]],
+};
+
+/// What few files need, and so is not loaded with the core.
+static INNER: ModuleDef =
+    ModuleDef { name: "pandas._core.inner", members: &[csv::FUNCTIONS, sources::INNER] };
 
 static DATA_FRAME: ClassDef = ClassDef::new(
     "pandas",
@@ -37,7 +64,8 @@ static DATA_FRAME: ClassDef = ClassDef::new(
         statistics::SHARED,
         transform::SHARED,
         transform::FRAME,
-        print::SHARED,
+        sources::FRAME,
+        sources::SHARED,
     ],
 );
 
@@ -55,7 +83,8 @@ static SERIES: ClassDef = ClassDef::new(
         statistics::SERIES,
         transform::SHARED,
         transform::SERIES,
-        print::SHARED,
+        sources::SERIES,
+        sources::SHARED,
     ],
 );
 
@@ -75,5 +104,5 @@ mod prelude {
     };
     pub(crate) use tpulab_tensor::{Array, DType, Dim, Shape, Tensor};
 
-    pub(crate) use crate::{labels::Labels, table::Table};
+    pub(crate) use crate::{column::Column, labels::Labels, table::Table};
 }

@@ -7,7 +7,7 @@ use crate::{columns::deliver, prelude::*, transform::gaps};
 pub(crate) static SHARED: &[Member] = &[
     Member::Property(Property {
         name: "index",
-        get: |vm, this| Ok(Table::of(this)?.index.value(vm)),
+        get: |vm, this| Ok(Table::of(this)?.index.owned_by(vm, Some((this.clone(), false)))),
         set: Some(set_index),
     }),
     function!("head(self, n=5)", |vm, args| sliced(vm, args, Value::None, args["n"].clone())),
@@ -27,7 +27,7 @@ pub(crate) static SHARED: &[Member] = &[
     function!(mut "dropna(self, *, inplace=False)", |vm, args| {
         let (np, table) = (Numpy::new(vm), Table::of(&args[0])?);
         let mut missing = np.filled(vec![table.index.length()].into(), &np.scalar(DType::Bool, 0.0))?;
-        for column in &table.columns {
+        for column in &table.tensors()? {
             missing = np.logical_or(&missing, &gaps(&np, column)?).or_raise()?;
         }
         let kept = np.nonzero_positions(&np.logical_not(&missing).or_raise()?)?.remove(0);
@@ -36,7 +36,7 @@ pub(crate) static SHARED: &[Member] = &[
     function!("sort_values(self, by=None, *, ascending=True)", sort_values),
 ];
 
-fn set_index(vm: &Vm, this: &Value, labels: Value) -> Res<()> {
+pub(crate) fn set_index(vm: &Vm, this: &Value, labels: Value) -> Res<()> {
     let stored = Table::of(this).and_then(|table| {
         let index = Labels::of(&Numpy::new(vm), &labels)?;
         crate::build::check_length(index.length(), table.index.length())?;
@@ -54,7 +54,7 @@ fn between(np: &Numpy, positions: &Tensor, start: Value, stop: Value) -> Res<Ten
 
 fn sliced(vm: &Vm, args: &Args, start: Value, stop: Value) -> Res<Value> {
     let (np, table) = (Numpy::new(vm), Table::of(&args[0])?);
-    let all = Labels::numbered(&np, table.index.length())?.values;
+    let all = Labels::positions(&np, table.index.length())?;
     Ok(table.take_rows(&np, &between(&np, &all, start, stop)?)?.value(vm))
 }
 
@@ -79,10 +79,22 @@ fn sort_values(vm: &Vm, args: &Args) -> Res<Value> {
     let (np, table) = (Numpy::new(vm), Table::of(&args[0])?);
     let keys = match &args["by"] {
         Value::None => table.only()?.clone(),
+        _ if table.index.is_multiple()
+            || args["by"].as_str().is_some_and(|by| table.index.name.as_str() == Some(by)) =>
+        {
+            return Err(not_emulated("sorting by a level of a pandas index"));
+        }
         Value::List(_) => return Err(not_emulated("sorting by a list of pandas columns")),
         name => table.column(vm, name)?.only()?.clone(),
     };
-    let order = match (args.get("ascending")?, keys.dtype()) {
+    let is_ascending = match args["ascending"] {
+        Value::List(_) => return Err(not_emulated("a list as `ascending`")),
+        _ => args.get("ascending")?,
+    };
+    let order = match (is_ascending, keys.dtype()) {
+        (false, Some(DType::String | DType::Bool)) if !vm.is_check() => {
+            return Err(not_emulated("sorting this pandas column downwards"));
+        }
         (true, _) => np.sorting_order(&keys, 0)?,
         (false, Some(dtype)) if dtype.is_float() => {
             np.sorting_order(&np.ufunc("negative", &keys)?, 0)?

@@ -12,7 +12,7 @@ use crate::{
 pub(crate) static SHARED: &[Member] = &[
     function!("__getitem__(self, key)", |vm, args| {
         let (np, table) = (Numpy::new(vm), Table::of(&args[0])?);
-        select(&np, &table, bracketed(&np, &table, &args["key"])?)
+        select(&np, &table, worded_elsewhere(vm, bracketed(&np, &table, &args["key"]))?)
     }),
     function!(mut "__setitem__(self, key, value)", set_item),
     Member::getter("loc", |vm, this| Ok(vm.object(&INDEXER, Indexer(this.clone(), By::Label)))),
@@ -42,7 +42,7 @@ static INDEXER: ClassDef = ClassDef::new(
         function!("__getitem__(self, key)", |vm, args| {
             let (np, this) = (Numpy::new(vm), args.this::<Indexer>()?);
             let table = Table::of(&this.0)?;
-            select(&np, &table, indexed(&np, &table, &args["key"], this.1)?)
+            select(&np, &table, worded_elsewhere(vm, indexed(&np, &table, &args["key"], this.1))?)
         }),
         function!(mut "__setitem__(self, key, value)", |vm, args| {
             let (np, this) = (Numpy::new(vm), args.this::<Indexer>()?);
@@ -50,6 +50,13 @@ static INDEXER: ClassDef = ClassDef::new(
             let selection = indexed(&np, &table, &args["key"], this.1);
             assign(&np, table, existing(selection)?, &args["value"])?.store(vm, &this.0)
         }),
+        Member::run_only(&[
+            Member::getter("_table", |_, this| Ok(this.to::<Rc<Indexer>>()?.0.clone())),
+            Member::getter("_by_label", |_, this| {
+                Ok((this.to::<Rc<Indexer>>()?.1 == By::Label).into())
+            }),
+        ]),
+        tpulab_python::composed!(crate::sources::SELECTING, "_Indexer"),
     ]],
 );
 
@@ -57,6 +64,14 @@ static INDEXER: ClassDef = ClassDef::new(
 struct Selection {
     rows: Option<Tensor>,
     columns: Option<Tensor>,
+}
+
+/// A run leaves a failure to the general selection, which has pandas's own messages.
+fn worded_elsewhere(vm: &Vm, selection: Res<Selection>) -> Res<Selection> {
+    selection.map_err(|signal| match signal.is_exception() && !vm.is_check() {
+        true => not_emulated("this pandas subscript"),
+        false => signal,
+    })
 }
 
 fn existing(selection: Res<Selection>) -> Res<Selection> {
@@ -73,6 +88,9 @@ fn is_mask(np: &Numpy, key: &Value) -> Res<bool> {
 
 fn positions(np: &Numpy, labels: &Labels, key: &Value, by: By) -> Res<Option<Tensor>> {
     let located = |label: &Value| labels.position(np.vm, label);
+    if by == By::Label {
+        labels.values.tensor()?;
+    }
     let key = match key {
         Value::Slice(slice)
             if [&slice.start, &slice.stop, &slice.step].iter().all(|b| b.is_none()) =>
@@ -104,7 +122,7 @@ fn positions(np: &Numpy, labels: &Labels, key: &Value, by: By) -> Res<Option<Ten
             }
         },
     };
-    let picked = np.pick(&Labels::numbered(np, labels.length())?.values, &key)?;
+    let picked = np.pick(&Labels::positions(np, labels.length())?, &key)?;
     match picked.rank().ok_or(Signal::Unknown)? {
         0 | 1 => Ok(Some(picked)),
         _ => Err(not_emulated("a matrix as a pandas subscript")),
@@ -113,8 +131,15 @@ fn positions(np: &Numpy, labels: &Labels, key: &Value, by: By) -> Res<Option<Ten
 
 /// What `table[key]` means.
 fn bracketed(np: &Numpy, table: &Table, key: &Value) -> Res<Selection> {
+    if matches!(key, Value::Tuple(_)) {
+        return Err(not_emulated("a tuple as a pandas label"));
+    }
     let is_slice = matches!(key, Value::Slice(_));
     Ok(if is_slice || table.is_series() || is_mask(np, key)? {
+        let is_text = |bound: &Value| bound.as_str().is_some();
+        if matches!(key, Value::Slice(slice) if is_text(&slice.start) || is_text(&slice.stop)) {
+            return Err(not_emulated("a slice of labels between brackets"));
+        }
         let by = if is_slice { By::Position } else { By::Label };
         Selection { rows: positions(np, &table.index, key, by)?, columns: None }
     } else {
@@ -194,18 +219,20 @@ fn assign(np: &Numpy, mut table: Table, selection: Selection, value: &Value) -> 
         Some(columns) => integers(columns)?,
         None => (0..table.columns.len() as i64).collect(),
     };
-    let rows = selection
-        .rows
-        .map_or_else(|| Labels::numbered(np, table.index.length()).map(|all| all.values), Ok)?;
+    let rows = selection.rows.map_or_else(|| Labels::positions(np, table.index.length()), Ok)?;
     if is_pandas(value) {
         Table::of(value)?.index.require_equal(&table.index.take(np, &np.flattened(&rows)?)?)?;
     }
     let given = Operand { tensor: build::values(np, value)?, ..np.operand(value)? };
+    if !np.vm.is_check() && given.tensor.rank() != Some(0) {
+        return Err(not_emulated("assigning an array to part of a pandas object"));
+    }
     if targets.len() > 1 && given.tensor.rank() != Some(0) {
         return Err(not_emulated("assigning an array across pandas columns"));
     }
     for at in targets {
-        let column = table.columns.get_mut(at as usize).ok_or(Signal::Unknown)?;
+        let target = table.columns.get_mut(at as usize).ok_or(Signal::Unknown)?;
+        let column = target.tensor()?;
         let dtype = column.dtype().ok_or(Signal::Unknown)?;
         let is_kindred = given
             .tensor
@@ -214,7 +241,8 @@ fn assign(np: &Numpy, mut table: Table, selection: Selection, value: &Value) -> 
         if !is_kindred || np.result_type(&column.clone().into(), &given) != Some(dtype) {
             return Err(not_emulated("an assignment that may change a pandas column's dtype"));
         }
-        *column = np.put(column, &np.result(rows.clone()), &np.astype(&given.tensor, dtype)?)?;
+        *target =
+            np.put(column, &np.result(rows.clone()), &np.astype(&given.tensor, dtype)?)?.into();
     }
     Ok(table)
 }

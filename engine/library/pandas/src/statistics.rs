@@ -9,9 +9,9 @@ macro_rules! summaries {
         $(function!(concat!($plain, "(self, axis=0)"), summarise),)*
         $(function!(concat!($spread, "(self, axis=0, *, ddof=1)"), summarise),)*
         // These are declared so that a check knows that they leave the table alone.
-        $(function!(concat!($lacking, "(self, *args, **kwargs)"), |_, args| {
+        Member::CheckOnly(&[$(function!(concat!($lacking, "(self, *args, **kwargs)"), |_, args| {
             Err(not_emulated(format!("`{}.{}`", args[0].type_name(), args.callee())))
-        }),)*
+        })),*])
     ]};
 }
 
@@ -24,6 +24,9 @@ pub(crate) static SHARED: &[Member] = summaries! {
 pub(crate) static SERIES: &[Member] = &[
     function!("unique(self)", |vm, args| {
         let (np, table) = (Numpy::new(vm), Table::of(&args[0])?);
+        if table.only_column()?.is_text() && !vm.is_check() {
+            return Err(not_emulated("`unique` of strings"));
+        }
         let firsts = first_appearances(&np, table.only()?)?;
         Ok(np.array_of(np.gather(table.only()?, &firsts, 0).or_raise()?, Objects::Str))
     }),
@@ -56,6 +59,9 @@ fn summary(np: &Numpy, args: &Args, vector: &Tensor) -> Res<Tensor> {
         ("count", Dim::Known(count)) => Ok(np.scalar(DType::I64, count as f64)),
         ("count", _) => Ok(np.opaque(DType::I64, Shape::scalar())),
         ("min" | "max", Dim::Known(0)) => Ok(np.scalar(DType::F64, f64::NAN)),
+        ("median", _) if values.dtype() == Some(DType::String) => {
+            Err(not_emulated("the median of strings"))
+        }
         ("median", _) => np.quantile(&values, 0, 0.5),
         (name, _) => {
             let statistic = Statistic::named(name, args.find("ddof").map_or(Ok(0.0), Value::to)?)?;
@@ -68,7 +74,7 @@ fn summarise(vm: &Vm, args: &Args) -> Res<Value> {
     let (np, table) = (Numpy::new(vm), Table::of(&args[0])?);
     let (index, vectors) = match (&table.heading, is_across(&args["axis"])?) {
         (Heading::Series(_), false) => return Ok(np.result(summary(&np, args, table.only()?)?)),
-        (Heading::Frame(names), false) => (names.clone(), table.columns.clone()),
+        (Heading::Frame(names), false) => (names.clone(), table.tensors()?),
         (_, true) => {
             let matrix = table.names().and_then(|_| table.matrix(&np))?;
             if matrix.data().is_none() {
@@ -83,10 +89,10 @@ fn summarise(vm: &Vm, args: &Args) -> Res<Value> {
     };
     let columns =
         vectors.iter().map(|vector| summary(&np, args, vector)).collect::<Res<Vec<_>>>()?;
-    let summaries = Table { columns, ..table };
+    let summaries = Table { columns: columns.into_iter().map(Column::Typed).collect(), ..table };
     if summaries.is_mixed() || summaries.columns.is_empty() {
         return Err(not_emulated("a pandas summary of dtype `object`"));
     }
-    let column = np.stack(&np.with_common_dtype(&summaries.columns)?, 0).or_raise()?;
+    let column = np.stack(&np.with_common_dtype(&summaries.tensors()?)?, 0).or_raise()?;
     Ok(Table::series(index, Value::None, column).value(vm))
 }

@@ -15,8 +15,8 @@ pub(crate) enum Heading {
 pub(crate) struct Table {
     pub index: Labels,
     pub heading: Heading,
-    /// Vectors as long as the index. A series has exactly one.
-    pub columns: Vec<Tensor>,
+    /// Each as long as the index. A series has exactly one.
+    pub columns: Vec<Column>,
 }
 
 /// `None` once a check has lost track of the columns.
@@ -29,6 +29,7 @@ impl State for Contents {
         let both = self.0.zip(other.0).filter(|(a, b)| a.is_aligned_with(b));
         Contents(both.map(|(mut first, second)| {
             for (own, theirs) in first.columns.iter_mut().zip(&second.columns) {
+                let (Column::Typed(own), Column::Typed(theirs)) = (own, theirs) else { continue };
                 if own.dtype() != theirs.dtype() {
                     *own = np.opaque(None, own.shape().clone());
                 } else if own.id() != theirs.id() {
@@ -55,19 +56,12 @@ impl From<Table> for Holder {
 }
 
 impl Table {
-    pub fn series(index: Labels, name: Value, column: Tensor) -> Table {
-        Table { index, heading: Heading::Series(name), columns: vec![column] }
+    pub fn series(index: Labels, name: Value, column: impl Into<Column>) -> Table {
+        Table { index, heading: Heading::Series(name), columns: vec![column.into()] }
     }
 
     pub fn of(value: &Value) -> Res<Table> {
-        let table = value.to::<Rc<Holder>>()?.0.get().0.ok_or(Signal::Unknown)?;
-        let attributes = value.as_object().map(|object| object.attrs.entries()).unwrap_or_default();
-        for (name, _) in attributes {
-            if table.names().is_ok_and(|names| names.has(&name.clone().into()).unwrap_or(true)) {
-                return Err(not_emulated(format!("assigning the column `{name}` as an attribute")));
-            }
-        }
-        Ok(table)
+        value.to::<Rc<Holder>>()?.0.get().0.ok_or(Signal::Unknown)
     }
 
     pub fn value(self, vm: &Vm) -> Value {
@@ -92,8 +86,21 @@ impl Table {
         }
     }
 
-    /// The values of a series.
+    /// The name of a series.
+    pub fn name(&self) -> Value {
+        if let Heading::Series(name) = &self.heading { name.clone() } else { Value::None }
+    }
+
+    pub fn tensors(&self) -> Res<Vec<Tensor>> {
+        self.columns.iter().map(|column| column.tensor().cloned()).collect()
+    }
+
+    /// The values of a series, as a tensor.
     pub fn only(&self) -> Res<&Tensor> {
+        self.only_column()?.tensor()
+    }
+
+    pub fn only_column(&self) -> Res<&Column> {
         let only = self.columns.first().filter(|_| self.is_series());
         only.ok_or_else(|| not_emulated("a `DataFrame` in place of a `Series`"))
     }
@@ -101,7 +108,7 @@ impl Table {
     /// Each column of a frame as a series, with its name.
     pub fn each_series(&self) -> Res<Vec<(Value, Table)>> {
         let named = self.names()?.items()?.into_iter().zip(&self.columns);
-        let series = |(name, column): (Value, &Tensor)| {
+        let series = |(name, column): (Value, &Column)| {
             (name.clone(), Table::series(self.index.clone(), name, column.clone()))
         };
         Ok(named.map(series).collect())
@@ -117,12 +124,14 @@ impl Table {
 
     /// The same labels over other columns.
     pub fn map(&self, change: &dyn Fn(&Tensor) -> Res<Tensor>) -> Res<Table> {
-        Ok(Table { columns: self.columns.iter().map(change).collect::<Res<_>>()?, ..self.clone() })
+        let columns = self.columns.iter().map(|column| change(column.tensor()?).map(Column::Typed));
+        Ok(Table { columns: columns.collect::<Res<_>>()?, ..self.clone() })
     }
 
     pub fn take_rows(&self, np: &Numpy, positions: &Tensor) -> Res<Table> {
-        let taken = self.map(&|column| np.gather(column, positions, 0).or_raise())?;
-        Ok(Table { index: self.index.take(np, positions)?, ..taken })
+        let columns =
+            self.columns.iter().map(|column| column.take(np, positions)).collect::<Res<_>>()?;
+        Ok(Table { index: self.index.take(np, positions)?, heading: self.heading.clone(), columns })
     }
 
     pub fn take_columns(&self, np: &Numpy, positions: &Tensor) -> Res<Table> {
@@ -134,7 +143,8 @@ impl Table {
 
     /// Whether no NumPy dtype but `object` holds all of the columns.
     pub fn is_mixed(&self) -> bool {
-        let dtypes = || self.columns.iter().filter_map(Tensor::dtype);
+        let Ok(tensors) = self.tensors() else { return true };
+        let dtypes = || tensors.iter().filter_map(Tensor::dtype);
         dtypes().any(|dtype| !dtype.is_numeric() && dtypes().any(|other| other != dtype))
     }
 
@@ -143,7 +153,7 @@ impl Table {
         if self.is_mixed() {
             return Err(not_emulated("a pandas row of dtype `object`"));
         }
-        match &self.columns[..] {
+        match &self.tensors()?[..] {
             [only] if self.is_series() => Ok(only.clone()),
             [] => {
                 let shape = vec![self.index.length(), Dim::Known(0)];
@@ -165,10 +175,4 @@ pub(crate) fn integers(tensor: &Tensor) -> Res<Vec<i64>> {
 /// The elements as Python's own numbers and strings.
 pub(crate) fn items(tensor: &Tensor) -> Res<Vec<Value>> {
     tpulab_numpy::python_items(data(tensor)?, Objects::Str)
-}
-
-/// An iterator over the elements of a vector, of which a check may know only the number.
-pub(crate) fn iterator(vm: &Vm, tensor: &Tensor) -> Res<Value> {
-    vm.reserve(tensor.shape().element_count().ok_or(Signal::Unknown)?, size_of::<Value>())?;
-    Ok(Value::tuple(items(tensor)?).indexed_iterator())
 }

@@ -23,15 +23,17 @@ pub(crate) static SHARED: &[Member] = &[
     function!("round(self, decimals=0)", |vm, args| {
         each(vm, args, &|np, column| np.round_to(column, args.get("decimals")?))
     }),
-    function!("isin(self, values)", |vm, args| {
+    Member::CheckOnly(&[function!("isin(self, values)", |vm, args| {
         each(vm, args, &|np, column| np.is_in(column, &np.tensor(&args["values"])?))
-    }),
+    })]),
 ];
 
+/// A run has its own, whose results may be objects of any kind.
 pub(crate) static SERIES: &[Member] =
-    &[function!("map(self, func)", async map), Member::Alias("apply", "map")];
+    &[Member::CheckOnly(&[function!("map(self, func)", async map), Member::Alias("apply", "map")])];
 
-pub(crate) static FRAME: &[Member] = &[function!("apply(self, func, axis=0)", async apply)];
+pub(crate) static FRAME: &[Member] =
+    &[Member::CheckOnly(&[function!("apply(self, func, axis=0)", async apply)])];
 
 fn each(vm: &Vm, args: &Args, change: &dyn Fn(&Numpy, &Tensor) -> Res<Tensor>) -> Res<Value> {
     let np = Numpy::new(vm);
@@ -48,13 +50,17 @@ pub(crate) fn gaps(np: &Numpy, column: &Tensor) -> Res<Tensor> {
 
 /// `column` as `dtype`, unless that is `None`.
 pub(crate) fn cast(np: &Numpy, column: &Tensor, dtype: &Value) -> Res<Tensor> {
+    if !np.vm.is_check() && !dtype.is_none() && dtype_of(np.vm, dtype)? == DType::String {
+        return Err(not_emulated("this cast of a pandas column"));
+    }
     let is_lossy = dtype_of(np.vm, dtype).is_ok_and(DType::is_integer)
         && column.data().is_some_and(|data| {
             data.dtype().is_float()
                 && data.f64s().is_ok_and(|all| all.iter().any(|x| !x.is_finite()))
         });
     if is_lossy {
-        return Err(value_error("Cannot convert non-finite values (NA or inf) to integer"));
+        let message = "Cannot convert non-finite values (NA or inf) to integer";
+        return Err(if np.vm.is_check() { value_error(message) } else { not_emulated(message) });
     }
     np.tensor_as(&np.array_of(column.clone(), Objects::Str), dtype)
 }
@@ -84,7 +90,7 @@ fn astype(vm: &Vm, args: &Args) -> Res<Value> {
     };
     let (np, dtypes) = (Numpy::new(vm), per_column(vm, &table, &args["dtype"])?);
     for (column, dtype) in table.columns.iter_mut().zip(&dtypes) {
-        *column = cast(&np, column, dtype)?;
+        *column = cast(&np, column.tensor()?, dtype)?.into();
     }
     Ok(table.value(vm))
 }
@@ -92,14 +98,15 @@ fn astype(vm: &Vm, args: &Args) -> Res<Value> {
 fn fill_gaps(vm: &Vm, args: &Args) -> Res<Value> {
     let (np, mut table) = (Numpy::new(vm), Table::of(&args[0])?);
     let fills = per_column(vm, &table, &args["value"])?;
-    for (column, fill) in table.columns.iter_mut().zip(fills) {
+    for (target, fill) in table.columns.iter_mut().zip(fills) {
+        let column = target.tensor()?;
         if !fill.is_none() && column.dtype().is_none_or(DType::is_float) {
             let fill = np.tensor(&fill)?;
             if !fill.dtype().ok_or(Signal::Unknown)?.is_numeric() {
                 return Err(not_emulated("filling gaps among numbers with something else"));
             }
             let fill = Operand::from(np.astype_if_known(&fill, column.dtype())?);
-            *column = np.choose(&gaps(&np, column)?, &fill, &column.clone().into())?;
+            *target = np.choose(&gaps(&np, column)?, &fill, &column.clone().into())?.into();
         }
     }
     deliver(vm, args, table)
@@ -111,10 +118,6 @@ async fn map(vm: &Vm, args: &Args) -> Res<Value> {
     if is_pandas(mapping) {
         return Err(not_emulated("mapping by a `Series`"));
     }
-    vm.reserve(
-        column.shape().element_count().filter(|_| !vm.is_check()).unwrap_or(0),
-        size_of::<Value>(),
-    )?;
     let known = vm.if_known(items(&column))?;
     for item in known.clone().unwrap_or_else(|| vec![vm.unknown()]) {
         results.push(match mapping.to::<Dict>() {

@@ -72,14 +72,17 @@ fn a_run_refuses_what_it_cannot_do() {
     Evaluator { mode: Mode::Run, ..CHECK }.expect(
         FRAME,
         &[
-            ("pd.read_csv('train.csv')", "lacks `pandas.read_csv`"),
-            ("df.groupby('n')", "lacks `DataFrame.groupby`"),
-            ("df.mean(skipna=False)", "lacks the argument `skipna` of `mean`"),
-            ("df.x[:5] + df.x[1:6]", "lacks aligning pandas objects whose labels differ"),
             (
-                "df.loc[0, 'n'] = 0.5; df",
-                "lacks an assignment that may change a pandas column's dtype",
+                "pd.read_csv('train.csv')",
+                "lacks outside data: there is no file `train.csv` in this run",
             ),
+            (
+                "pd.read_csv('train.csv', memory_map=True)",
+                "lacks the argument `memory_map` of `read_csv`",
+            ),
+            ("df.sum(min_count=1)", "lacks the argument `min_count` of `sum`"),
+            ("df.astype('Int64')", "lacks the pandas dtype `Int64`"),
+            ("df.groupby('n').ohlc()", "lacks `GroupBy.ohlc`"),
         ],
     );
 }

@@ -16,7 +16,10 @@ impl Vm {
     ) -> BoxFuture<'a, ()> {
         Box::pin(async move {
             match receiver {
-                Value::Object(object) if object.class.overrides("__setattr__") => {
+                Value::Object(object)
+                    if object.class.overrides("__setattr__")
+                        || object.class.find_own("__setattr__").is_some() =>
+                {
                     drop(self.special(receiver, "__setattr__", [name.into(), value]).await?);
                 }
                 Value::Object(object) => self.store_attr(object, name, value).await?,

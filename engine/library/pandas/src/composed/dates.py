@@ -1,0 +1,505 @@
+"""Dates and spans of time, to the microsecond and without time zones."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas._core import (
+    NAN,
+    ExtensionDtype,
+    is_frame,
+    is_gap,
+    is_listed,
+    is_series,
+    kind_of,
+    listed,
+    make_index,
+    make_series,
+    where_true,
+)
+
+_SECOND = 10**6
+_DAY = 86400 * _SECOND
+_UNITS = {
+    "us": 1,
+    "ms": 1000,
+    "s": _SECOND,
+    "min": 60 * _SECOND,
+    "h": 3600 * _SECOND,
+    "D": _DAY,
+    "W": 7 * _DAY,
+}
+_WORDS = {
+    "microsecond": "us",
+    "millisecond": "ms",
+    "second": "s",
+    "minute": "min",
+    "m": "min",
+    "hour": "h",
+    "day": "D",
+    "d": "D",
+    "week": "W",
+}
+_MONTHS = (
+    "January February March April May June July August September October November December".split()
+)
+_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_FIELDS = (
+    "year month day hour minute second dayofweek day_of_week dayofyear day_of_year quarter "
+    "days seconds is_month_start is_month_end"
+).split()
+
+
+def _days_from(year: Any, month: Any, day: Any) -> Any:
+    """Days since 1970, by the usual count from a year that starts in March."""
+    year, month = year + (month - 3) // 12, (month - 3) % 12
+    return (
+        365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 + day - 719469
+    )
+
+
+def _civil(days: Any) -> Any:
+    year = 1970 + days * 400 // 146097 + 1
+    while _days_from(year, 1, 1) > days:
+        year -= 1
+    month = min((days - _days_from(year, 1, 1)) // 28 + 1, 12)
+    while _days_from(year, month, 1) > days:
+        month -= 1
+    return year, month, days - _days_from(year, month, 1) + 1
+
+
+def _clock(ticks: int) -> Any:
+    seconds, rest = divmod(ticks % _DAY, _SECOND)
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}" + (
+        f".{rest:06}" if rest else ""
+    )
+
+
+class _TimeDtype(ExtensionDtype):
+    def __init__(self, letter: str, frequency: Any = None) -> None:
+        self.letter = self.kind = letter
+        self.name = "datetime64[us]" if letter == "M" else "timedelta64[us]"
+        self.frequency = frequency
+
+    def __repr__(self) -> str:
+        return f"dtype('<{self.letter}8[us]')"
+
+
+class _Time(int):
+    """An integer underneath, so that it sorts and serves as a key."""
+
+    def microseconds_in_all(self) -> Any:
+        return self._ticks
+
+    def _compare(self, other: Any, test: Any) -> Any:
+        other = type(self)(other) if isinstance(other, str) else other
+        return test(self._ticks, other._ticks) if type(other) is type(self) else NotImplemented
+
+    def __eq__(self, other: Any) -> Any:
+        return self._compare(other, lambda a, b: a == b)
+
+    def __ne__(self, other: Any) -> Any:
+        return self._compare(other, lambda a, b: a != b)
+
+    def __lt__(self, other: Any) -> Any:
+        return self._compare(other, lambda a, b: a < b)
+
+    def __le__(self, other: Any) -> Any:
+        return self._compare(other, lambda a, b: a <= b)
+
+    def __gt__(self, other: Any) -> Any:
+        return self._compare(other, lambda a, b: a > b)
+
+    def __ge__(self, other: Any) -> Any:
+        return self._compare(other, lambda a, b: a >= b)
+
+    def __hash__(self) -> Any:
+        return hash(self._ticks)
+
+    def __format__(self, spec: Any) -> Any:
+        return self.strftime(spec) if "%" in spec else format(str(self), spec)
+
+    def __getattr__(self, name: Any) -> Any:
+        lacks(f"`{type(self).__name__}.{name}`")
+
+
+def _made(kind: Any, ticks: int) -> Any:
+    made = int.__new__(kind, ticks)
+    made._ticks = ticks
+    return made
+
+
+def _span_of(value: Any) -> Any:
+    """A `Timedelta` for one, or for the `timedelta` of Python."""
+    return (
+        _made(Timedelta, round(value.total_seconds() * _SECOND))
+        if type(value).__name__ == "timedelta"
+        else value
+    )
+
+
+class Timedelta(_Time):
+    __module__ = "pandas"
+    _dtype = _TimeDtype("m")
+
+    def __new__(cls, value: Any = 0, unit: Any = "us", **parts: Any) -> Any:
+        if isinstance(value, str):
+            parts = {
+                word: float(count) for count, word in re.findall(r"(-?[\d.]+)\s*([A-Za-z]+)", value)
+            }
+            value = 0 if parts and ":" not in value else lacks(f"the span of time {value!r}")
+        total = value * _unit(unit) + sum(count * _unit(word) for word, count in parts.items())
+        return _made(cls, round(total))
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    days = property(lambda self: self._ticks // _DAY)
+    seconds = property(lambda self: self._ticks % _DAY // _SECOND)
+
+    def total_seconds(self) -> Any:
+        return self._ticks / _SECOND
+
+    def __add__(self, other: Any) -> Any:
+        other = _span_of(other)
+        return (
+            _made(type(other), self._ticks + other._ticks)
+            if isinstance(other, _Time)
+            else NotImplemented
+        )
+
+    def __sub__(self, other: Any) -> Any:
+        return self + other * -1
+
+    def __neg__(self) -> Any:
+        return self * -1
+
+    def __mul__(self, other: Any) -> Any:
+        return NotImplemented if is_listed(other) else _made(Timedelta, round(self._ticks * other))
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: Any) -> Any:
+        return self._ticks / other._ticks if isinstance(other, Timedelta) else self * (1 / other)
+
+    def __str__(self) -> str:
+        return f"{self.days} days {'+' * (self.days < 0)}{_clock(self._ticks)}"
+
+    def __repr__(self) -> str:
+        return f"Timedelta('{self}')"
+
+
+def _unit(word: Any) -> Any:
+    word = word if word in _UNITS else _WORDS.get(word.removesuffix("s"), word)
+    return _UNITS[word] if word in _UNITS else lacks(f"the unit of time {word!r}")
+
+
+def _assembled(
+    year: int = 1900,
+    month: int = 1,
+    day: int = 1,
+    hour: int = 0,
+    minute: int = 0,
+    second: int = 0,
+    microsecond: int = 0,
+) -> Any:
+    if (
+        not 1 <= month <= 12
+        or not 1 <= day <= _days_from(year, month + 1, 1) - _days_from(year, month, 1)
+        or hour > 23
+        or minute > 59
+        or second > 59
+    ):
+        raise ValueError(
+            "day is out of range for month" if 1 <= month <= 12 else "month must be in 1..12"
+        )
+    return _made(
+        Timestamp,
+        _days_from(year, month, day) * _DAY
+        + (hour * 3600 + minute * 60 + second) * _SECOND
+        + microsecond,
+    )
+
+
+_DIRECTIVES = {
+    "Y": ("year", r"\d{4}"),
+    "m": ("month", r"\d\d?"),
+    "d": ("day", r"\d\d?"),
+    "H": ("hour", r"\d\d?"),
+    "M": ("minute", r"\d\d?"),
+    "S": ("second", r"\d\d?"),
+    "f": ("microsecond", r"\d{1,6}"),
+    "y": ("year", r"\d\d"),
+    "B": ("month", "[A-Za-z]+"),
+    "b": ("month", "[A-Za-z]{3}"),
+}
+_DATE_FORMS = [
+    "%Y-%m-%d",
+    "%Y/%m/%d",
+    "%Y%m%d",
+    "%m/%d/%Y",
+    "%d/%m/%Y",
+    "%m-%d-%Y",
+    "%d-%m-%Y",
+    "%m.%d.%Y",
+    "%d.%m.%Y",
+    "%Y-%m",
+    "%Y",
+    "%B %d, %Y",
+    "%d %B %Y",
+]
+_CLOCK_FORMS = ["", " %H:%M:%S", " %H:%M", "T%H:%M:%S", "T%H:%M", " %H:%M:%S.%f", "T%H:%M:%S.%f"]
+
+
+def _reader(form: str) -> Any:
+    letters = re.findall("%(.)", form)
+    if not set(letters) <= set(_DIRECTIVES):
+        lacks(f"the date format {form!r}")
+    pattern = re.compile(
+        re.sub("%(.)", lambda found: f"({_DIRECTIVES[found.group(1)][1]})", re.escape(form))
+    )
+
+    def number(letter: str, text: str) -> Any:
+        if letter in "Bb":
+            return [name[:3] for name in _MONTHS].index(text[:3].title()) + 1
+        return (
+            int(text.ljust(6, "0"))
+            if letter == "f"
+            else int(text) + (0 if letter != "y" else 2000 if int(text) < 69 else 1900)
+        )
+
+    def read(text: str) -> Any:
+        found = pattern.fullmatch(text.strip())
+        if not found:
+            raise ValueError(
+                f'time data "{text}" doesn\'t match format "{form}". You might want to try:'
+            )
+        return _assembled(
+            **{
+                _DIRECTIVES[letter][0]: number(letter, part)
+                for letter, part in zip(letters, found.groups())
+            }
+        )
+
+    return read
+
+
+def _form_of(text: str, dayfirst: bool = False) -> Any:
+    forms = (
+        sorted(_DATE_FORMS, key=lambda form: not form.startswith("%d")) if dayfirst else _DATE_FORMS
+    )
+    for form in [
+        date + clock for date in forms for clock in _CLOCK_FORMS if (":" in clock) == (":" in text)
+    ]:
+        try:
+            _reader(form)(text)
+            return form
+        except ValueError:
+            pass
+    lacks(f"reading {text!r} as a date")
+
+
+class Timestamp(_Time):
+    __module__ = "pandas"
+    _dtype = _TimeDtype("M")
+
+    def __new__(cls, *parts: Any, **named: Any) -> Any:
+        if len(parts) != 1:
+            return _assembled(*parts, **named)
+        value = parts[0]
+        if isinstance(value, (str, Timestamp)):
+            return _reader(_form_of(value))(value) if isinstance(value, str) else value
+        if type(value).__name__ not in ("date", "datetime"):
+            lacks(f"a `Timestamp` from a `{type(value).__name__}`")
+        return _assembled(*[getattr(value, name, 0) for name in _FIELDS[:6] + ["microsecond"]])
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    year = property(lambda self: _civil(self._ticks // _DAY)[0])
+    month = property(lambda self: _civil(self._ticks // _DAY)[1])
+    day = property(lambda self: _civil(self._ticks // _DAY)[2])
+    hour = property(lambda self: self._ticks % _DAY // _UNITS["h"])
+    minute = property(lambda self: self._ticks // _UNITS["min"] % 60)
+    second = property(lambda self: self._ticks // _SECOND % 60)
+    dayofweek = day_of_week = property(lambda self: (self._ticks // _DAY + 3) % 7)
+    dayofyear = day_of_year = property(
+        lambda self: self._ticks // _DAY - _days_from(self.year, 1, 0)
+    )
+    quarter = property(lambda self: (self.month + 2) // 3)
+    is_month_start = property(lambda self: self.day == 1)
+    is_month_end = property(lambda self: _civil(self._ticks // _DAY + 1)[2] == 1)
+
+    def weekday(self) -> Any:
+        return self.dayofweek
+
+    def day_name(self) -> Any:
+        return _WEEKDAYS[self.dayofweek]
+
+    def month_name(self) -> Any:
+        return _MONTHS[self.month - 1]
+
+    def timestamp(self) -> Any:
+        return self._ticks / _SECOND
+
+    def normalize(self) -> Any:
+        return _made(Timestamp, self._ticks // _DAY * _DAY)
+
+    def date(self) -> Any:
+        import datetime
+
+        return datetime.date(*_civil(self._ticks // _DAY))
+
+    def strftime(self, format: Any) -> Any:
+        def field(found: Any) -> Any:
+            letter = found.group(1)
+            if letter in "AaBb":
+                name = self.day_name() if letter in "Aa" else self.month_name()
+                return name if letter.isupper() else name[:3]
+            if letter not in "YmdHMSy":
+                lacks(f"`%{letter}` in `strftime`")
+            text = str(getattr(self, _DIRECTIVES[letter][0])).zfill(2)
+            return text[-2:] if letter == "y" else text
+
+        return re.sub("%(.)", field, format)
+
+    def __add__(self, other: Any) -> Any:
+        other = _span_of(other)
+        return other + self if isinstance(other, Timedelta) else NotImplemented
+
+    def __sub__(self, other: Any) -> Any:
+        if is_listed(other):
+            return NotImplemented
+        return (
+            _made(Timedelta, self._ticks - other._ticks)
+            if isinstance(other, Timestamp)
+            else self + other * -1
+        )
+
+    def __str__(self) -> str:
+        return "%04d-%02d-%02d " % _civil(self._ticks // _DAY) + _clock(self._ticks)
+
+    def __repr__(self) -> str:
+        return f"Timestamp('{self}')"
+
+
+def _shaped_like(given: Any, cells: list[Any], kind: Any) -> Any:
+    if not is_listed(given):
+        return cells[0]
+    if is_series(given):
+        return make_series(cells, given.index, given.name, kind._dtype)
+    return make_index(cells, given.name if isinstance(given, pd.Index) else None, kind._dtype)
+
+
+class DateMethods(Partial):
+    def __init__(self, series: pd.Series, on_index: bool = False) -> None:
+        if kind_of(series) not in "Mm":
+            raise AttributeError("Can only use .dt accessor with datetimelike values")
+        self._series, self._on_index = series, on_index
+
+    def _each(self, change: Any, narrows: bool = False) -> Any:
+        result = self._series.map(change, "ignore")
+        result = result.astype(np.int32) if narrows and kind_of(result) == "i" else result
+        return make_index(result, result.name) if self._on_index else result
+
+    def __getattr__(self, name: Any) -> Any:
+        name = "dayofweek" if name == "weekday" else name
+        if name in _FIELDS:
+            return self._each(lambda cell: getattr(cell, name), name != "days")
+        if name in ("day_name", "month_name", "strftime", "total_seconds", "normalize"):
+            return lambda *args: self._each(lambda cell: getattr(cell, name)(*args))
+        return self._each(Timestamp.date) if name == "date" else lacks(f"`.dt.{name}`")
+
+
+class _Inner:
+    DateMethods = DateMethods
+
+    def date_texts(cells: Any) -> Any:
+        """Without the time of day, if all are at midnight."""
+        is_daily = all(is_gap(cell) or cell._ticks % _DAY == 0 for cell in cells)
+        return [
+            "NaT" if is_gap(cell) else str(cell)[:-9].rstrip() if is_daily else str(cell)
+            for cell in cells
+        ]
+
+    def dates_within(labels: Any, text: str) -> Any:
+        """The positions of the dates in the year, month or day that `text` names, and whether "
+        "there may be several."""
+        form = _form_of(text)
+        shown = str(Timestamp(text))[
+            : 4 if form == "%Y" else 7 if form == "%Y-%m" else 19 if ":" in form else 10
+        ]
+        is_daily = all(label._ticks % _DAY == 0 for label in labels)
+        return where_true([str(label).startswith(shown) for label in labels]), len(shown) < (
+            10 if is_daily else 19
+        )
+
+    def reduce_dates(cells: Any, reduce: Any, options: Any) -> Any:
+        return _made(
+            type(cells[0]), int(reduce(np.array([cell._ticks for cell in cells]), **options))
+        )
+
+    def time_dtype(frequency: Any) -> Any:
+        return _TimeDtype("M", frequency)
+
+    def timestamp_at(ticks: Any) -> Any:
+        return _made(Timestamp, ticks)
+
+    days_from = _days_from
+    time_units = _UNITS
+
+
+class _Pandas:
+    Timestamp = Timestamp
+    Timedelta = Timedelta
+
+    def to_datetime(
+        arg: Any, errors: str = "raise", dayfirst: bool = False, *, format: Any = None
+    ) -> Any:
+        if is_frame(arg):
+            return make_series(
+                [
+                    _assembled(**{name: int(cell) for name, cell in row.items()})
+                    for row in arg.to_dict("records")
+                ],
+                arg.index,
+            )
+        cells = [str(cell) if format and type(cell) is int else cell for cell in listed(arg)]
+        texts = [
+            cell
+            for cell in cells
+            if isinstance(cell, str) and any(letter.isdigit() for letter in cell)
+        ]
+        reader = (
+            _reader(format or _form_of(texts[0], dayfirst))
+            if texts and format not in ("mixed", "ISO8601")
+            else Timestamp
+        )
+
+        def read(cell: Any) -> Any:
+            try:
+                return (
+                    NAN
+                    if is_gap(cell) or cell == ""
+                    else reader(cell)
+                    if isinstance(cell, str)
+                    else Timestamp(cell)
+                )
+            except ValueError:
+                if errors != "coerce":
+                    raise
+                return NAN
+
+        return _shaped_like(arg, [read(cell) for cell in cells], Timestamp)
+
+    def to_timedelta(arg: Any, unit: Any = "us") -> Any:
+        return _shaped_like(
+            arg, [NAN if is_gap(cell) else Timedelta(cell, unit) for cell in listed(arg)], Timedelta
+        )
+
+
+class _Series:
+    dt = property(lambda self: DateMethods(self))
