@@ -47,6 +47,7 @@ impl Library for Libraries {
     fn module(&self, vm: &Vm, name: &str) -> Option<&'static ModuleDef> {
         match name {
             "matplotlib" if !vm.is_check() => Some(&tpulab_matplotlib::MATPLOTLIB),
+            "sklearn" if !vm.is_check() => Some(&tpulab_sklearn::SKLEARN),
             _ => modelled(name),
         }
     }

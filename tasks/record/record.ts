@@ -13,7 +13,7 @@ const SOFTWARE: Record<string, string[]> = {
   "2.15": ["tensorflow-cpu==2.15.1", "keras==2.15.0", "numpy==1.26.4", "pandas==3.0.6"],
   "2.18": ["tensorflow-cpu==2.18.1", "keras==3.16.0", "numpy==2.0.2", "pandas==3.1.2"],
 };
-const SHARED_SOFTWARE = ["matplotlib==3.11.2"];
+const SHARED_SOFTWARE = ["matplotlib==3.11.2", "scikit-learn==1.9.1"];
 const ENVIRONMENT = {
   CUDA_VISIBLE_DEVICES: "-1",
   MPLBACKEND: "agg",
