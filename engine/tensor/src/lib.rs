@@ -83,6 +83,7 @@ pub use op::{Backward, Call, Effect, Gradients, Inputs, Op};
 pub use ops::{
     Activation, Binary, Bound, Callback, Comparison, Index, LstmOptions, Padding, Reduction, Unary,
 };
+pub use ops::{Interpolation, Pairwise, Special};
 pub use runtime::{EagerGuard, Mode, Runtime};
 pub use shape::{Dim, Shape, Spec, resolve_axis};
 pub use tape::{Source, Tape};

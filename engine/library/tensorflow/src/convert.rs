@@ -109,7 +109,12 @@ impl Tf {
         let is_literal = !has_own_dtype(value);
         let source =
             items.filter(|_| value.as_object().is_some()).map_or(value.clone(), Value::tuple);
-        let Some(tensor) = self.vm.if_known(tpulab_numpy::as_tensor(&self.vm, &source))? else {
+        let mut converted = tpulab_numpy::as_tensor(&self.vm, &source);
+        if !self.is_check() && converted.as_ref().map_or(true, |tensor| tensor.dtype() == Some(DType::String)) {
+            crate::wording::check_unmixed(&source)?;
+            converted = converted.map_err(crate::wording::of_conversion);
+        }
+        let Some(tensor) = self.vm.if_known(converted)? else {
             return Ok(self.abstract_tensor(Spec::opaque()));
         };
         let Some(found) = tensor.dtype() else { return Ok(tensor) };
@@ -122,9 +127,8 @@ impl Tf {
             }
             (Some(preferred), _) if fits(found, preferred, is_literal) => preferred,
             (Some(preferred), _) => {
-                let message = format!(
-                    "Cannot convert a value of dtype {found} to EagerTensor of dtype {preferred}"
-                );
+                let shown = if self.is_check() { "a value".into() } else { self.vm.run_now(self.vm.repr(value))? };
+                let message = format!("Cannot convert {shown} to EagerTensor of dtype {preferred}");
                 return Err(raise(&TYPE_ERROR, message));
             }
             (None, DType::F64) if is_literal => DType::F32,

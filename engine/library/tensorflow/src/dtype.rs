@@ -28,6 +28,18 @@ pub(crate) fn limits(dtype: DType) -> (f64, f64) {
         .map_or((-greatest, greatest), |(least, greatest)| (least as f64, greatest as f64))
 }
 
+fn limit(tf: &Tf, dtype: DType, is_greatest: bool) -> Out<Value> {
+    Ok(match dtype.integer_range() {
+        Some((_, greatest)) if is_greatest => (greatest as u64).into(),
+        Some((least, _)) => (least as i64).into(),
+        None if dtype.is_float() => {
+            let greatest = limits(dtype).1;
+            tpulab_numpy::array_or_scalar(&tf.vm, tf.scalar(dtype, if is_greatest { greatest } else { -greatest }))
+        }
+        None => return Err(tpulab_python::type_error(format!("Cannot find the limits of {dtype}")).into()),
+    })
+}
+
 fn this(value: &Value) -> Out<DType> {
     Ok(value.to::<Rc<DTypeObject>>()?.0)
 }
@@ -41,6 +53,14 @@ pub(crate) static DTYPE: ClassDef = ClassDef::new(
         getter!("is_floating", |_, dtype| Ok(this(dtype)?.is_float().into())),
         getter!("is_integer", |_, dtype| Ok(this(dtype)?.is_integer().into())),
         getter!("is_bool", |_, dtype| Ok(this(dtype)?.is_bool().into())),
+        Member::run_only(&[
+            getter!("is_unsigned", |_, dtype| Ok(this(dtype)?.is_unsigned().into())),
+            getter!("as_datatype_enum", |_, dtype| Ok(crate::proto::tensor::code_of(this(dtype)?).into())),
+getter!("is_complex", |_, _| Ok(false.into())),
+            getter!("min", |tf, dtype| limit(tf, this(dtype)?, false)),
+            getter!("max", |tf, dtype| limit(tf, this(dtype)?, true)),
+            tf!("is_compatible_with(self, other)", |tf, args| Ok((tf.dtype(&args[1])? == this(&args[0])?).into())),
+        ]),
         getter!("base_dtype", |_, dtype| Ok(dtype.clone())),
         getter!("as_numpy_dtype", |tf, dtype| Ok(tpulab_numpy::scalar_type(&tf.vm, this(dtype)?)?)),
         tf!("__repr__(self)", |_, args| Ok(format!("tf.{}", this(&args[0])?).into())),

@@ -7,7 +7,9 @@ const MODULE: &str = "tensorflow.python.framework.errors_impl";
 static OP_ERROR: ClassDef = ClassDef::new(
     MODULE,
     "OpError",
-    &[&[Member::getter("message", |vm, error| {
+    &[&[
+        tpulab_python::function!("__str__(self)", |vm, args| vm.plain_attr(&args[0], "message")),
+        Member::getter("message", |vm, error| {
         Ok(vm.plain_attr(error, "args")?.to::<Vec<Value>>()?.pop().unwrap_or_default())
     })]],
 )

@@ -57,6 +57,10 @@ impl Tf {
 
     /// Tells the rules if the fault is that the program gave an op two dtypes.
     pub(crate) fn explain(&self, fault: Fault, args: &Args) -> Fault {
+        if !self.is_check() && !self.is_tracing() && let Fault::Tensor(error) = &fault
+            && let Some(worded) = crate::wording::of_eager_op(self, args, error) {
+            return worded;
+        }
         let Fault::Tensor(error @ Error::DTypeMismatch { op, expected, found, .. }) = &fault else {
             return fault;
         };
@@ -110,7 +114,7 @@ fn word(error: Error, is_tracing: bool) -> Signal {
             "Input 'y' of '{op}' Op has type {found} that does not match type {expected} of argument 'x'."
         )),
         Error::DTypeMismatch { op, input, expected, found } => invalid(format!(
-            "cannot compute {op} as input #{input}(zero-based) was expected to be a {} tensor but is a {} tensor [Op:{op}]",
+            "cannot compute {op} as input #{input}(zero-based) was expected to be a {} tensor but is a {} tensor [Op:{op}] name: ",
             expected.core_name(),
             found.core_name()
         )),

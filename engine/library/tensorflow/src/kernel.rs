@@ -18,22 +18,18 @@ struct Failure(Cell<Option<Signal>>);
 
 pub(crate) struct Kernel {
     tf: Tf,
-    name: &'static str,
-    outputs: Vec<Spec>,
-    effect: Effect,
+    name: Rc<str>, outputs: Vec<Spec>, effect: Effect,
     body: Body,
 }
 
 impl Kernel {
     pub(crate) fn new(
         tf: &Tf,
-        name: &'static str,
-        outputs: Vec<Spec>,
-        body: impl Fn(&Tf, &[Array]) -> Out<Vec<Array>> + 'static,
+        name: &str, outputs: Vec<Spec>, body: impl Fn(&Tf, &[Array]) -> Out<Vec<Array>> + 'static,
     ) -> Kernel {
         let outputs =
             outputs.into_iter().map(|spec| Spec::new(spec.dtype, dynamic(&spec.shape))).collect();
-        Kernel { tf: tf.clone(), name, outputs, effect: Effect::Pure, body: Box::new(body) }
+        Kernel { tf: tf.clone(), name: name.into(), outputs, effect: Effect::Pure, body: Box::new(body) }
     }
 
     pub(crate) fn with_effect(self, effect: Effect) -> Kernel {
@@ -46,19 +42,10 @@ impl Kernel {
     }
 
     pub(crate) fn apply_one(self, inputs: &[&Tensor]) -> Out<Tensor> {
-        let name = self.name;
-        self.apply(inputs)?.pop().ok_or_else(|| lacks(name))
+        self.apply(inputs)?.pop().ok_or_else(crate::lost)
     }
 
-    fn carry(&self, fault: Fault) -> Error {
-        match fault {
-            Fault::Tensor(error) => error,
-            Fault::Signal(signal) => {
-                self.tf.vm.extension(Failure::default).0.set(Some(signal));
-                Error::InvalidValue { op: CARRIER.into(), message: format!("{} failed", self.name) }
-            }
-        }
-    }
+    
 }
 
 /// What a check could not tell of a shape, a run's graph leaves open.
@@ -68,9 +55,7 @@ pub(crate) fn dynamic(shape: &Shape) -> Shape {
 }
 
 impl Op for Kernel {
-    fn name(&self) -> &str {
-        self.name
-    }
+    fn name(&self) -> &str { &self.name }
 
     fn infer(&self, _: &Inputs) -> Result<Vec<Spec>> {
         Ok(self.outputs.clone())
@@ -78,7 +63,7 @@ impl Op for Kernel {
 
     fn run(&self, call: &Call) -> Result<Vec<Array>> {
         let _eager = call.rt.eagerly();
-        (self.body)(&self.tf, call.inputs).map_err(|fault| self.carry(fault))
+        (self.body)(&self.tf, call.inputs).map_err(|fault| self.tf.carry(fault))
     }
 
     fn effect(&self) -> Effect {
@@ -108,6 +93,17 @@ impl Tf {
         body: impl Fn(&Tf, &[Array]) -> Out<Vec<Array>> + 'static,
     ) -> Out<Vec<Tensor>> {
         Kernel::new(self, name, outputs, body).with_effect(Effect::Writes).apply(inputs)
+    }
+
+    /// An error of the tensor runtime, from which [`Tf::settle`] gets `fault` back.
+    pub(crate) fn carry(&self, fault: Fault) -> Error {
+        match fault {
+            Fault::Tensor(error) => error,
+            Fault::Signal(signal) => {
+                self.vm.extension(Failure::default).0.set(Some(signal));
+                Error::InvalidValue { op: CARRIER.into(), message: "a kernel failed".into() }
+            }
+        }
     }
 
     /// The exception of a kernel, if `error` stands for one.

@@ -4,6 +4,7 @@
 //! what the rules' verdicts say TensorFlow does.
 
 mod checkpoint;
+mod composed;
 mod config;
 mod context;
 mod convert;
@@ -36,6 +37,7 @@ mod tensor;
 mod trace;
 mod trackable;
 mod variable;
+mod wording;
 
 pub use context::Tf;
 #[doc(hidden)]

@@ -1,6 +1,6 @@
 //! The `tensorflow` module. `tensorflow.keras` is supplied by the Keras library.
 
-use tpulab_python::{Member, ModuleDef, Value};
+use tpulab_python::{composed, Member, ModuleDef, Value};
 
 use crate::{
     config, data, distribute, dtype, errors, function, inert,
@@ -70,6 +70,9 @@ pub static TENSORFLOW: ModuleDef = ModuleDef {
                 Member::Class(&crate::ragged::RAGGED_TENSOR),
                 Member::Class(&crate::sparse::SPARSE_TENSOR),
                 Member::Module("sparse", &crate::sparse::SPARSE),
+                Member::Module("_support", &crate::composed::SUPPORT),
+                Member::Module("bitwise", &math::BITWISE),
+                Member::Module("lookup", &LOOKUP),
             ]),
         ],
         array::MEMBERS,
@@ -111,13 +114,15 @@ pub static TENSORFLOW: ModuleDef = ModuleDef {
         math::OTHERS,
         nn::SIGMOID,
         shape::CLASSES,
-        variable::CLASSES,
+        variable::CLASSES, math::SPECIAL, &[composed!(crate::composed::ARRAYS), composed!(crate::composed::ORDER), composed!(crate::composed::PRODUCTS), composed!(crate::composed::GRADIENTS), composed!(crate::composed::MATH, "_Shared"), composed!(crate::composed::MATH, "_OfTensorFlow"), composed!(crate::composed::STRINGS, "_Shared")],
     ],
 };
 
+static LOOKUP: ModuleDef = ModuleDef { name: "tensorflow.lookup", members: &[&[composed!(crate::composed::LOOKUP)],] };
+
 static COMPAT: ModuleDef = ModuleDef {
     name: "tensorflow.compat",
-    members: &[&[Member::Module("v1", &V1), Member::Module("v2", &TENSORFLOW)]],
+    members: &[&[Member::Module("v1", &V1), Member::Module("v2", &TENSORFLOW), composed!(crate::composed::STRUCTURES, "_Compat")]],
 };
 /// Only what means the same in both versions.
 static V1: ModuleDef = ModuleDef {
@@ -137,7 +142,7 @@ static MATH: ModuleDef = ModuleDef {
     name: "tensorflow.math",
     members: &[
         math::UNARY,
-        math::UNARY_OF_MATH,
+        math::UNARY_OF_MATH, math::SPECIAL, math::SPECIAL_OF_MATH, &[composed!(crate::composed::MATH, "_Shared"), composed!(crate::composed::MATH, "_WithNN"), composed!(crate::composed::MATH, "_OfMath")],
         math::RECORDED,
         nn::SOFTMAX,
         statistics::SHARED,

@@ -6,7 +6,7 @@ use tpulab_events::{Event, OptimizerFacts, Origin, Scope};
 use tpulab_python::{
     Args, ClassDef, List, Member, Payload, Slot, Value, exceptions::RUNTIME_ERROR,
 };
-use tpulab_tensor::{Source, Tape, Tensor, Variable};
+use tpulab_tensor::{DType, Index, Source, Tape, Tensor, Variable};
 
 use crate::{Nest, Out, Tf, VariableObject, raise, tf};
 
@@ -45,16 +45,39 @@ pub(crate) static GRADIENT_TAPE: ClassDef = ClassDef::new(
         }),
         tf!("watch(self, tensor)", |tf, args| {
             for watched in Nest::of(&tf.vm, &args["tensor"])?.leaves() {
+                if !tf.is_check() && !tf.is_tensor(watched) {
+                    return Err(tpulab_python::value_error(format!("Passed in object of type {}, expected tf.Tensor", watched.type_name())).into());
+                }
                 args.this::<TapeObject>()?.tape.watch(source(tf, watched)?);
             }
             Ok(Value::None)
         }),
         tf!(
-            "gradient(self, target, sources, ~output_gradients=None, unconnected_gradients='none')",
+            "gradient(self, target, sources, output_gradients=None, unconnected_gradients='none')",
             gradient
         ),
+        Member::run_only(&[
+            tf!("jacobian(self, target, sources, unconnected_gradients='none', parallel_iterations=None, experimental_use_pfor=True)", jacobian),
+            tf!("batch_jacobian(self, target, source, unconnected_gradients='none', parallel_iterations=None, experimental_use_pfor=True)", jacobian),
+            tf!("reset(self)", |_, args| Ok(args.this::<TapeObject>()?.tape.reset().into())),
+            tf!("stop_recording(self)", |tf, args| Ok(tf.vm.object(&PAUSE, Pause(args.this::<TapeObject>()?.tape.clone())))),
+            tf!("watched_variables(self)", |tf, args| {
+                let mut variables = args.this::<TapeObject>()?.tape.watched_variables();
+                variables.sort_by_key(Variable::id);
+                Ok(Value::tuple(variables.iter().filter_map(|variable| tf.variable_value(variable))))
+            }),
+        ]),
     ]],
 );
+
+struct Pause(Tape);
+
+impl Payload for Pause {}
+
+static PAUSE: ClassDef = ClassDef::new("tensorflow", "_StoppedRecording", &[&[
+    tf!("__enter__(self)", |tf, args| Ok(tf.stop_recording(&args.this::<Pause>()?.0).into())),
+    tf!("__exit__(self, *exception)", |tf, args| Ok(tf.start_recording(&args.this::<Pause>()?.0).into())),
+]]);
 
 /// TensorFlow 1's way to differentiate.
 pub(crate) static GRADIENTS: &[Member] =
@@ -76,28 +99,74 @@ fn source(tf: &Tf, value: &Value) -> Out<Source> {
     })
 }
 
-fn gradient(tf: &Tf, args: &Args) -> Out<Value> {
+/// The tape, of which this may be the last use.
+fn spend(tf: &Tf, args: &Args) -> Out<std::rc::Rc<TapeObject>> {
     let this = args.this::<TapeObject>()?;
     if this.is_spent.get() && !tf.is_check() {
         let message = "A non-persistent GradientTape can only be used to compute one set of gradients (or jacobians)";
         return Err(raise(&RUNTIME_ERROR, message));
     }
-    let targets = Nest::of(&tf.vm, &args["target"])?
-        .values()
-        .into_iter()
-        .map(|target| tf.tensor(target))
-        .collect::<Out<Vec<_>>>()?;
-    let sources = Nest::of(&tf.vm, &args["sources"])?;
-    note_differentiated(tf, &args["sources"]);
+    if args["target"].is_none() {
+        return Err(tpulab_python::type_error("Argument `target` should be a list or nested structure of Tensors, Variables or CompositeTensors to be differentiated, but received None.").into());
+    }
     if !this.is_persistent {
         this.is_spent.set(&tf.vm, true);
         tf.stop_recording(&this.tape);
     }
-    let mut gradients = tf.gradients(&this.tape, &targets, &sources.leaves())?.into_iter();
+    Ok(this)
+}
+
+fn gradient(tf: &Tf, args: &Args) -> Out<Value> {
+    // A variable that is a target is read while the tape still records.
+    let targets = Nest::of(&tf.vm, &args["target"])?.values().into_iter().map(|target| tf.tensor(target)).collect::<Out<Vec<_>>>()?;
+    let (this, sources) = (spend(tf, args)?, Nest::of(&tf.vm, &args["sources"])?);
+    note_differentiated(tf, &args["sources"]);
+    if !tf.is_check() && let Some(odd) = sources.leaves().into_iter().find(|source| !tf.is_tensor(source)) {
+        return Err(tpulab_python::attribute_error(format!("'{}' object has no attribute '_id'", odd.type_name())).into());
+    }
+    let gradients = if tf.is_check() || args["output_gradients"].is_none() {
+        tf.gradients(&this.tape, &targets, &sources.leaves())?
+    } else {
+        let seeds = Nest::until(&tf.vm, &args["output_gradients"], &Value::is_none)?;
+        let seeded = |(target, seed): (&Tensor, &Value)| {
+            let seed = if seed.is_none() { tf.scalar_like(1.0, target) } else { tf.tensor_as(seed, target.dtype())? };
+            Ok((target.clone(), tf.broadcast_like(&seed, target)?))
+        };
+        let seeded = targets.iter().zip(seeds.leaves()).map(seeded).collect::<Out<Vec<_>>>()?;
+        this.tape.weighted_gradient(tf, &seeded, &sources.leaves().into_iter().map(|value| source(tf, value)).collect::<Out<Vec<_>>>()?)?
+    };
+    let mut gradients = gradients.into_iter();
     let wants_zeros = args["unconnected_gradients"].as_str() == Some("zero");
     sources.to_value(&tf.vm, |source| match gradients.next().flatten() {
         None if wants_zeros => Ok(tf.wrap(tf.zeros_like(&tf.tensor(source)?)?)),
         gradient => Ok(gradient.map_or(Value::None, |gradient| tf.wrap(gradient))),
+    })
+}
+
+/// One backward pass for each element of the target, or of one of its rows.
+fn jacobian(tf: &Tf, args: &Args) -> Out<Value> {
+    let (target, this) = (tf.tensor(&args["target"])?, spend(tf, args)?);
+    let shared = usize::from(args.callee() == "batch_jacobian");
+    let own = target.shape().dims().and_then(|dims| dims.get(shared..)?.iter().map(|dim| dim.known()).collect::<Option<Vec<_>>>());
+    let own = own.ok_or_else(|| crate::lacks("the Jacobian of a tensor whose shape is not static"))?;
+    let (count, wants_zeros) = (own.iter().product::<i64>(), args["unconnected_gradients"].as_str() == Some("zero"));
+    let seed = |at: i64| {
+        let hot = tf.one_hot(&tf.scalar(DType::I64, at as f64), &tf.scalar(DType::I64, count as f64), -1, DType::F32)?;
+        Out::Ok(tf.broadcast_like(&tf.reshape_to(&tf.cast_like(&hot, &target)?, &own)?, &target)?)
+    };
+    Nest::of(&tf.vm, &args[2])?.to_value(&tf.vm, |value| {
+        let (sources, like) = ([source(tf, value)?], tf.tensor(value)?);
+        let mut rows = Vec::new();
+        for at in 0..count {
+            rows.push(match this.tape.weighted_gradient(tf, &[(target.clone(), seed(at)?)], &sources)?.pop().flatten() {
+                Some(row) => row,
+                None if wants_zeros => tf.zeros_like(&like)?,
+                None => return Ok(Value::None),
+            });
+        }
+        let sizes = |start, stop| tf.slice(&tf.shape(&like, DType::I32)?, &[Index::range(start, stop, None)]);
+        let shape = [sizes(None, Some(shared as i64))?, tf.index_vector(&own)?, sizes(Some(shared as i64), None)?];
+        Ok(tf.wrap(tf.reshape(&tf.stack(&rows, shared as i64)?, &tf.concat(&shape, 0)?)?))
     })
 }
 

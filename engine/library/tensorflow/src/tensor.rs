@@ -40,6 +40,10 @@ pub struct Prediction {
 }
 
 impl Payload for TensorObject {
+    fn key(&self) -> Option<Res<Value>> {
+        self.tensor.data().map(|_| Err(tpulab_python::type_error("Tensor is unhashable. Instead, use tensor.ref() as the key.")))
+    }
+
     fn scalar(&self) -> Option<Res<Value>> {
         (self.tensor.rank().unwrap_or_default() == 0).then(|| scalar(&self.tensor))
     }
@@ -72,9 +76,11 @@ pub(crate) static TENSOR: ClassDef = ClassDef::new(
             }),
         ],
         SHARED,
-        operators::OPERATORS,
+        operators::OPERATORS, 
     ],
 );
+
+static EAGER_TENSOR: ClassDef = ClassDef::new("tensorflow.python.framework.ops", "EagerTensor", &[crate::wording::ABSENT]).extends(&TENSOR);
 
 pub(crate) static SHARED: &[Member] = &[
     getter!("shape", |tf, this| Ok(tf.shape_value(tf.spec_of(this)?.shape))),
@@ -111,16 +117,41 @@ pub(crate) static SHARED: &[Member] = &[
         position: Slot::default()
     }))),
     op!("__getitem__(self, index)", item),
+    Member::run_only(&[
+        getter!("device", |_, _| Ok("/job:localhost/replica:0/task:0/device:CPU:0".into())),
+        tf!("ref(self)", |tf, args| Ok(tf.vm.object(&REFERENCE, Reference(args[0].clone())))),
+    ]),
 ];
+
+/// A tensor or a variable as a key.
+struct Reference(Value);
+
+impl Payload for Reference {
+    fn key(&self) -> Option<Res<Value>> {
+        Some(Ok(Value::tuple(["Reference".into(), (self.0.address()? as usize).into()])))
+    }
+}
+
+static REFERENCE: ClassDef = ClassDef::new("tensorflow", "Reference", &[&[
+    tf!("deref(self)", |_, args| Ok(args.this::<Reference>()?.0.clone())),
+    tf!("__eq__(self, other)", |_, args| {
+        let ours = args.this::<Reference>()?;
+        Ok(args[1].payload::<Reference>().is_some_and(|theirs| theirs.0.same(&ours.0)).into())
+    }),
+]]);
 
 impl Tf {
     pub fn wrap(&self, tensor: Tensor) -> Value {
-        self.vm.object(&TENSOR, TensorObject::new(tensor, None))
+        self.vm.object(self.class_for(&tensor), TensorObject::new(tensor, None))
+    }
+
+    fn class_for(&self, tensor: &Tensor) -> &'static ClassDef {
+        if !self.is_check() && tensor.data().is_some() { &EAGER_TENSOR } else { &TENSOR }
     }
 
     pub fn wrap_prediction(&self, tensor: Tensor, op: &'static str, logits: Tensor) -> Value {
         let prediction = Prediction { op, logits, made_at: self.span() }.into();
-        self.vm.object(&TENSOR, TensorObject { prediction, ..TensorObject::new(tensor, None) })
+        self.vm.object(self.class_for(&tensor), TensorObject { prediction, ..TensorObject::new(tensor, None) })
     }
 
     /// The dtype and shape of a tensor or a variable, without reading it.
@@ -158,7 +189,11 @@ fn number(tf: &Tf, value: &Value) -> Out<Value> {
     if tf.tensor(value)?.is_symbolic() {
         return Err(lacks("AutoGraph's conversion of a tensor to a Python number"));
     }
-    Ok(scalar(&tf.eager_value(value)?)?)
+    let tensor = tf.eager_value(value)?;
+    if tensor.shape().element_count().is_some_and(|count| count != 1) {
+        return Err(raise(&TYPE_ERROR, "only length-1 arrays can be converted to Python scalars"));
+    }
+    Ok(scalar(&tensor)?)
 }
 
 fn truth(tf: &Tf, args: &Args) -> Out<Value> {
@@ -215,9 +250,17 @@ fn repr(tf: &Tf, args: &Args) -> Out<Value> {
 }
 
 pub(crate) fn item(tf: &Tf, args: &Args) -> Out<Tensor> {
-    let (x, index) = (tf.tensor(&args[0])?, &args["index"]);
+    let (x, index) = (tf.tensor(&args[0])?, &match &args["index"] {
+        Value::List(list) if list.read(|items| !items.iter().any(|item| matches!(item, Value::Bool(_))))? => Value::tuple(list.values()?),
+        Value::List(_) => tf.wrap(tf.tensor(&args["index"])?),
+        index => index.clone(),
+    });
     let as_tensor = |value: &Value| tf.is_tensor(value).then(|| tf.tensor(value).ok()).flatten();
-    if as_tensor(index).is_some_and(|index| index.rank() != Some(0)) {
+    let is_mask = as_tensor(index).or_else(|| tpulab_numpy::is_array_like(index).then(|| tf.tensor(index).ok())?).is_some_and(|index| index.dtype().is_none_or(DType::is_bool) && index.rank() != Some(0));
+    if !tf.is_check() && !is_mask {
+        crate::wording::check_index(tf, index)?;
+    }
+    if is_mask || as_tensor(index).is_some_and(|index| index.rank().is_none_or(|rank| rank > 0) && tf.is_check()) {
         return crate::ops::array::masked(tf, &x, &tf.tensor(index)?, 0);
     }
     Ok(tf.slice(&x, &tpulab_numpy::parse_index(&tf.vm, index, &as_tensor)?)?)

@@ -15,6 +15,11 @@ pub struct VariableObject {
 }
 
 impl Payload for VariableObject {
+    fn key(&self) -> Option<Res<Value>> {
+        let message = "Variable is unhashable. Instead, use variable.ref() as the key.";
+        self.variable.value().filter(|_| !self.path.contains('/')).map(|_| Err(tpulab_python::type_error(message)))
+    }
+
     fn scalar(&self) -> Option<Res<Value>> {
         let value = self.variable.value().filter(|value| value.rank() == 0);
         let number = value.and_then(|value| match value.dtype().is_float() {
@@ -51,6 +56,13 @@ static VARIABLE: ClassDef = ClassDef::new(
                 args,
                 Runtime::assign_sub
             )),
+            Member::run_only(&[Member::Static(crate::tf_native!("__new__(cls_, *args, **kwargs)", |tf, args| {
+                let class = match &args[0] {
+                    Value::Class(class) if !Rc::ptr_eq(class, &tf.vm.class(&VARIABLE)) => class.clone(),
+                    _ => tf.vm.class(&RESOURCE_VARIABLE),
+                };
+                Ok(Object::new(&tf.vm, class).into())
+            }))]),
             tf!("read_value(self)", |tf, args| Ok(tf.wrap(tf.tensor(&args[0])?))),
             Member::Alias("value", "read_value"),
             tf!("__repr__(self)", |tf, args| {
@@ -92,6 +104,8 @@ static VARIABLE: ClassDef = ClassDef::new(
         operators::OPERATORS,
     ],
 );
+
+static RESOURCE_VARIABLE: ClassDef = ClassDef::new("tensorflow.python.ops.resource_variable_ops", "ResourceVariable", &[]).extends(&VARIABLE);
 
 pub(crate) static CLASSES: &[Member] = &[Member::Class(&VARIABLE)];
 
@@ -150,6 +164,7 @@ pub(crate) struct Birth {
     doubt: u32,
     /// It may get its name only after the variable is made.
     owner: std::rc::Weak<Object>,
+    object: std::rc::Weak<Object>,
 }
 
 impl Tf {
@@ -166,9 +181,7 @@ impl Tf {
         Ok(object.into())
     }
 
-    fn register(
-        &self,
-        object: &Object,
+    fn register(&self, object: &Rc<Object>,
         variable: Variable,
         path: &str,
         owner: &Rc<Object>,
@@ -186,7 +199,7 @@ impl Tf {
         };
         self.machine.newest_variable.replace(Some(variable.clone()));
         let birth =
-            Birth { doubt: self.vm.doubt(), facts, path: path.into(), owner: Rc::downgrade(owner) };
+            Birth { doubt: self.vm.doubt(), facts, path: path.into(), owner: Rc::downgrade(owner), object: Rc::downgrade(object) };
         self.machine.variables.borrow_mut().insert(variable.id(), birth);
         object.attach(VariableObject { variable, path: path.into() });
         Ok(())
@@ -237,6 +250,11 @@ impl Tf {
         variables.any(|variable| {
             tensors.iter().any(|tensor| tensor.dtype_origin() == variable.dtype_origin())
         })
+    }
+
+    /// The Python object of a variable, while the program still holds it.
+    pub(crate) fn variable_value(&self, variable: &Variable) -> Option<Value> {
+        Some(self.machine.variables.borrow().get(&variable.id())?.object.upgrade()?.into())
     }
 
     pub fn variable_of(&self, value: &Value) -> Out<Variable> {

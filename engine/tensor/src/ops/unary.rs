@@ -148,7 +148,11 @@ impl Op for Unary {
             Self::Expm1 => times(rt.exp(x)),
             Self::Log => rt.div(g, x),
             Self::Log1p => over(rt.add(x, &number(1.0))),
-            Self::Sqrt => over(rt.add(y, y)),
+            // As in TensorFlow, no gradient stays none even where the slope is infinite.
+            Self::Sqrt => {
+                let is_idle = rt.logical_and(&rt.equal(g, &number(0.0))?, &rt.equal(y, &number(0.0))?)?;
+                over(rt.select(&is_idle, &number(1.0), &rt.add(y, y)?))
+            }
             Self::Rsqrt => times(rt.mul(&rt.square(y)?, &rt.mul(y, &number(-0.5))?)),
             Self::Reciprocal => times(rt.neg(&rt.square(y)?)),
             Self::Sin => times(rt.cos(x)),

@@ -39,6 +39,18 @@ impl Cases {
                 rt.unary(op, &if needs_positive { positive(rt, &x[0])? } else { x[0].clone() })
             });
         }
+        for &op in Special::ALL.iter().filter(|&&op| op != Special::Lgamma) {
+            self.add(op.op_name(), &[&[2, 3]], move |rt, x| {
+                let inside = rt.sigmoid(&x[0])?;
+                rt.special(op, &if op == Special::Acosh { rt.reciprocal(&inside)? } else { inside })
+            });
+        }
+        self.add("Atan2", &[&[2, 3], &[3]], |rt, x| rt.atan2(&x[0], &x[1]));
+        for method in [Interpolation::Bilinear, Interpolation::Bicubic, Interpolation::Area, Interpolation::Lanczos(3.0)] {
+            for (length, antialias) in [(2.0, true), (7.0, false)] {
+                self.add("resample", &[&[2, 5, 2]], move |rt, x| rt.resample(&x[0], 1, &rt.scalar(DType::I32, length), method, antialias));
+            }
+        }
         for &op in Binary::ALL.iter().filter(|op| !op.op_name().starts_with("Logical")) {
             for shapes in
                 [[&[2, 3][..], &[2, 3]], [&[2, 3], &[3]], [&[2, 1, 3], &[4, 1]], [&[], &[2]]]

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tpulab_python::{Args, Member, ModuleDef, Value, function};
+use tpulab_python::{composed, Args, Member, ModuleDef, Value, function};
 use tpulab_tensor::{Array, DType, Reduction, Runtime, Tensor};
 
 use super::{
@@ -44,7 +44,8 @@ static DEBUGGING: ModuleDef = ModuleDef {
             "assert_non_negative" => greater_equal, "assert_non_positive" => less_equal),
         recorded! { "check_numerics(tensor, message, name=None)" "assert_all_finite(x, message, name=None)" => "CheckNumerics" same; },
         &[
-            tf!("assert_near(x, y, *args, **kwargs)", |tf, args| {
+            composed!(crate::composed::DEBUGGING),
+Member::CheckOnly(&[tf!("assert_near(x, y, *args, **kwargs)", |tf, args| {
                 Ok(tf
                     .unemulated(
                         "Assert",
@@ -54,7 +55,8 @@ static DEBUGGING: ModuleDef = ModuleDef {
                     .map(drop)?
                     .into())
             }),
-            function!("set_log_device_placement(~enabled=False)", |_, _| Ok(Value::None)),
+            ]),
+function!("set_log_device_placement(~enabled=False)", |_, _| Ok(Value::None)),
         ],
     ],
 };

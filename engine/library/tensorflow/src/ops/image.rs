@@ -1,6 +1,6 @@
 //! `tf.image`.
 
-use tpulab_python::{Args, Member, ModuleDef, Value};
+use tpulab_python::{composed, Args, Member, ModuleDef, Value};
 use tpulab_target::Version;
 use tpulab_tensor::{DType, Dim, Index, Shape, Spec, Tensor};
 
@@ -17,10 +17,11 @@ pub(crate) static IMAGE: ModuleDef = ModuleDef {
         CODECS,
         &[
             Member::Module("ResizeMethod", &RESIZE_METHOD),
-            op!(
+            Member::CheckOnly(&[op!(
                 "resize(images, size, method='bilinear', preserve_aspect_ratio=False, antialias=False, name=None)",
                 resize
-            ),
+            ),]),
+composed!(crate::composed::GEOMETRY), composed!(crate::composed::COLOURS),
             op!("flip_left_right(image)", |tf, args| flip(tf, args, 1)),
             op!("flip_up_down(image)", |tf, args| flip(tf, args, 2)),
         ],

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tpulab_python::{Args, Member, ModuleDef};
+use tpulab_python::{composed, Args, Member, ModuleDef};
 use tpulab_tensor::{DType, Dim, Shape, Spec, Tensor};
 
 use super::{
@@ -23,7 +23,7 @@ pub(crate) static SHARED: &[Member] = &[
             Ok(tf.one_hot(&diagonal, &columns, -1, tf.dtype(&args["dtype"])?)?)
         }
     ),
-    op!("einsum(equation, *inputs, name=None, optimize=None)", einsum),
+    Member::CheckOnly(&[op!("einsum(equation, *inputs, name=None, optimize=None)", einsum),
     op!("tensordot(a, b, axes, name=None)", |tf, args| {
         let [a, b] = tf.operands([&args["a"], &args["b"]])?;
         let kept = |count: usize| {
@@ -32,7 +32,7 @@ pub(crate) static SHARED: &[Member] = &[
         };
         let shape = args.get("axes").ok().and_then(kept).unwrap_or(Shape::Opaque);
         tf.opaque_op("MatMul", &[&a, &b], Spec::new(a.dtype(), shape))
-    }),
+    }),]),
 ];
 
 pub(crate) static LINALG: ModuleDef = ModuleDef {
@@ -62,6 +62,7 @@ pub(crate) static LINALG: ModuleDef = ModuleDef {
             "diag(diagonal, name=None)" => "MatrixDiagV3" |_, _, x| Ok(Spec::new(x.dtype(), extended(x.shape(), &[x.shape().dim(-1)])));
             "matrix_transpose(a, name=None)" => "Transpose" |_, _, x| Ok(Spec::new(x.dtype(), of_rank(x.rank())));
         },
+        &[composed!(crate::composed::PRODUCTS), composed!(crate::composed::LINALG)],
     ],
 };
 

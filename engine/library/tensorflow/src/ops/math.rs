@@ -13,7 +13,11 @@ pub fn unary(tf: &Tf, args: &Args, apply: fn(&Runtime, &Tensor) -> Result<Tensor
 }
 
 pub(crate) fn binary(tf: &Tf, args: &Args, apply: BinaryOp) -> Out<Tensor> {
-    let [left, right] = tf.operands([&args[0], &args[1]])?;
+    let [left, right] = match tf.operands([&args[0], &args[1]]) {
+        // An eager `+` keeps the dtype of a number that does not fit, and fails in the op instead.
+        Err(_) if !tf.is_check() && args.callee() == "__add__" && !tf.is_tracing() => [tf.tensor(&args[0])?, tf.tensor(&args[1])?],
+        operands => operands?,
+    };
     Ok(apply(tf, &left, &right)?)
 }
 
@@ -21,8 +25,7 @@ pub(crate) fn binary(tf: &Tf, args: &Args, apply: BinaryOp) -> Out<Tensor> {
 pub(crate) fn add(rt: &Runtime, left: &Tensor, right: &Tensor) -> Result<Tensor> {
     let is_text =
         [left, right].iter().all(|side| side.dtype().is_none_or(|dtype| dtype == DType::String));
-    match left.shape().broadcast(right.shape()) {
-        Some(shape) if is_text && left.dtype().or(right.dtype()).is_some() => Ok(rt
+    match left.shape().broadcast(right.shape()) { Some(shape) if is_text && rt.mode() == tpulab_tensor::Mode::Shapes && left.dtype().or(right.dtype()).is_some() => Ok(rt
             .unemulated(
                 "StringJoin",
                 &[left, right],
@@ -75,6 +78,41 @@ pub(crate) static RECORDED: &[Member] = recorded! {
     "cosh(x, name=None)" => "Cosh" same;
     "sinh(x, name=None)" => "Sinh" same;
 };
+
+pub(crate) static SPECIAL: &[Member] = &[
+    Member::run_only(table!(unary "(x, name=None)":
+        "asin" => Runtime::asin, "acos" => Runtime::acos, "sinh" => Runtime::sinh, "cosh" => Runtime::cosh,
+        "asinh" => Runtime::asinh, "acosh" => Runtime::acosh, "atanh" => Runtime::atanh,
+    )),
+    Member::run_only(table!(binary "(y, x, name=None)": "atan2" => Runtime::atan2)),
+];
+
+pub(crate) static SPECIAL_OF_MATH: &[Member] =
+    &[Member::run_only(table!(unary "(x, name=None)": "erfc" => Runtime::erfc, "lgamma" => Runtime::lgamma))];
+
+pub(crate) static BITWISE: tpulab_python::ModuleDef = tpulab_python::ModuleDef {
+    name: "tensorflow.bitwise",
+    members: &[
+        table!(binary "(x, y, name=None)":
+            "bitwise_and" => Runtime::bitwise_and, "bitwise_or" => Runtime::bitwise_or, "bitwise_xor" => Runtime::bitwise_xor,
+            "left_shift" => Runtime::left_shift, "right_shift" => Runtime::right_shift,
+        ),
+        table!(unary "(x, name=None)": "invert" => invert),
+    ],
+};
+
+/// `&`, `|` and `^` work on the bits of integers.
+pub(crate) fn logic(rt: &Runtime, left: &Tensor, right: &Tensor, [on_bools, on_bits]: [BinaryOp; 2]) -> Result<Tensor> {
+    let has_integer = [left, right].iter().any(|side| side.dtype().is_some_and(DType::is_integer));
+    if has_integer { on_bits(rt, left, right) } else { on_bools(rt, left, right) }
+}
+
+pub(crate) fn invert(rt: &Runtime, x: &Tensor) -> Result<Tensor> {
+    match x.dtype().filter(|dtype| dtype.is_integer()) {
+        Some(dtype) => rt.bitwise_xor(x, &rt.constant(tpulab_tensor::Array::scalar_i64(dtype, -1))),
+        None => rt.logical_not(x),
+    }
+}
 
 pub(crate) static BINARY: &[Member] = table!(binary "(x, y, name=None)":
     "add" => add, "subtract" => Runtime::sub, "multiply" => Runtime::mul, "divide" => true_divide,

@@ -1,6 +1,6 @@
 //! `tf.nn`.
 
-use tpulab_python::{Args, Member, ModuleDef, Value};
+use tpulab_python::{composed, Args, Member, ModuleDef, Value};
 use tpulab_tensor::{DType, Result, Runtime, Tensor};
 
 use super::{
@@ -85,7 +85,14 @@ pub(crate) static NN: ModuleDef = ModuleDef {
             )),
             op!("dropout(x, rate, ~noise_shape=None, seed=None, name=None)", |tf, args| {
                 let x = tf.tensor(&args[0])?;
-                if tf.is_check() { Ok(x) } else { dropout(tf, &x, args.get("rate")?) }
+                if tf.is_check() {
+                    return Ok(x);
+                }
+                match args["rate"] {
+                    Value::Float(rate) if (0.0..1.0).contains(&rate) => dropout(tf, &x, rate),
+                    Value::Float(rate) => Err(tpulab_python::value_error(format!("`rate` must be a scalar tensor or a float in the range [0, 1). Received: rate={rate}")).into()),
+                    _ => Err(crate::lacks("this `rate`")),
+                }
             }),
             op!("scale_regularization_loss(regularization_loss)", |tf, args| {
                 let replicas = tf.replica_strategy().map_or(1, |strategy| strategy.replicas);
@@ -121,6 +128,7 @@ pub(crate) static NN: ModuleDef = ModuleDef {
                 average_loss
             ),
         ],
+        &[composed!(crate::composed::NN), composed!(crate::composed::MATH, "_WithNN")],
     ],
 };
 

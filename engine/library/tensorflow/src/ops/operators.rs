@@ -19,8 +19,8 @@ pub(crate) static OPERATORS: &[Member] = operators!(
     [
         "add" => math::add, "sub" => Runtime::sub, "mul" => Runtime::mul, "truediv" => math::true_divide,
         "floordiv" => Runtime::floordiv, "mod" => Runtime::floormod, "pow" => Runtime::pow,
-        "matmul" => Runtime::matmul, "and" => Runtime::logical_and, "or" => Runtime::logical_or,
-        "xor" => Runtime::logical_xor,
+        "matmul" => Runtime::matmul, "and" => |rt, a, b| math::logic(rt, a, b, [Runtime::logical_and, Runtime::bitwise_and]), "or" => |rt, a, b| math::logic(rt, a, b, [Runtime::logical_or, Runtime::bitwise_or]),
+        "xor" => |rt, a, b| math::logic(rt, a, b, [Runtime::logical_xor, Runtime::bitwise_xor]),
     ],
     [
         op!("__lt__(self, other)", |tf, args| binary(tf, args, Runtime::less)),
@@ -31,7 +31,7 @@ pub(crate) static OPERATORS: &[Member] = operators!(
         ops!("__ne__(self, other)", |tf, args| equality(tf, args, Runtime::not_equal)),
         op!("__neg__(self)", |tf, args| unary(tf, args, Runtime::neg)),
         op!("__abs__(self)", |tf, args| unary(tf, args, Runtime::abs)),
-        op!("__invert__(self)", |tf, args| unary(tf, args, Runtime::logical_not)),
+        op!("__invert__(self)", |tf, args| unary(tf, args, math::invert)),
     ]
 );
 
@@ -42,8 +42,12 @@ fn reflected(tf: &Tf, args: &Args, apply: math::BinaryOp) -> Out<Tensor> {
 
 fn equality(tf: &Tf, args: &Args, apply: math::BinaryOp) -> Out<Value> {
     if args[1].is_none() {
-        Ok(Value::NotImplemented)
-    } else {
-        Ok(tf.wrap(binary(tf, args, apply)?))
+        return Ok(Value::NotImplemented);
     }
+    Ok(tf.wrap(match binary(tf, args, apply) {
+        Err(crate::Fault::Tensor(tpulab_tensor::Error::Broadcast { .. })) => {
+            tf.constant(tpulab_tensor::Array::scalar_bool(args.callee() == "__ne__"))
+        }
+        result => result?,
+    }))
 }

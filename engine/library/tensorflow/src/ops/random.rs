@@ -1,6 +1,6 @@
 //! `tf.random`. The distributions are TensorFlow's; the numbers drawn for a seed are not.
 
-use tpulab_python::{Args, ModuleDef, Value};
+use tpulab_python::{composed, Args, ModuleDef, Value};
 use tpulab_tensor::{DType, Result, Runtime, Spec, Tensor};
 
 use super::recorded::{recorded, same};
@@ -18,7 +18,8 @@ pub(crate) static RANDOM: ModuleDef = ModuleDef {
             "stateless_normal(shape, seed, mean=0.0, stddev=1.0, dtype='float32', name=None)" => "StatelessRandomNormalV2" drawn;
         },
         &[
-            tf!("set_seed(seed)", |tf, args| {
+            composed!(crate::composed::RANDOM),
+tf!("set_seed(seed)", |tf, args| {
                 tf.set_seed(args.get::<Option<i64>>("seed")?.unwrap_or_default() as u64);
                 Ok(Value::None)
             }),
@@ -52,6 +53,9 @@ fn drawn(tf: &Tf, args: &Args, _: &Tensor) -> Out<Spec> {
 
 fn uniform(tf: &Tf, args: &Args) -> Out<Tensor> {
     let (shape, dtype) = (tf.sizes(&args["shape"])?, tf.dtype(&args["dtype"])?);
+    if dtype.is_integer() && args["maxval"].is_none() {
+        return Err(tpulab_python::value_error(format!("Must specify maxval for integer dtype tf.{dtype}")).into());
+    }
     let low = parameter(tf, &args["minval"], dtype)?;
     let high = if args["maxval"].is_none() {
         tf.scalar(dtype, 1.0)

@@ -20,16 +20,15 @@ pub(crate) static COMPUTED: &[Member] = &[
             tf.range(&tf.scalar_like(0.0, &lengths), &longest, &tf.scalar_like(1.0, &lengths))?;
         Ok(tf.cast(&tf.less(&steps, &tf.expand_dims(&lengths, -1)?)?, tf.dtype(&args["dtype"])?)?)
     }),
-    ops!("unique(x, out_idx='int32', name=None)", |tf, args| {
+    Member::CheckOnly(&[ops!("unique(x, out_idx='int32', name=None)", |tf, args| {
         let x = tf.tensor(&args[0])?;
         let specs = vec![
             Spec::new(x.dtype(), vec![tf.data_dependent()]),
             Spec::new(tf.dtype(&args["out_idx"])?, x.shape().clone()),
         ];
         Ok(Value::tuple(
-            tf.unemulated("Unique", &[&x], specs)?.into_iter().map(|output| tf.wrap(output)),
-        ))
-    }),
+            tf.unemulated("Unique", &[&x], specs)?.into_iter().map(|output| tf.wrap(output)), )) })]),
+    Member::run_only(&[op!("bitcast(input, type, name=None)", bitcast)]),
 ];
 
 pub(crate) static RECORDED: &[Member] = recorded! {
@@ -45,6 +44,16 @@ pub(crate) static RECORDED: &[Member] = recorded! {
     };
     "bitcast(input, type, name=None)" => "Bitcast" |tf, args, _| Ok(Spec::new(tf.dtype(&args["type"])?, Shape::Opaque));
 };
+
+fn bitcast(tf: &Tf, args: &Args) -> Out<Tensor> {
+    let (x, dtype) = (tf.tensor(&args[0])?, tf.dtype(&args["type"])?);
+    if x.dtype().is_none_or(|own| own.size() != dtype.size()) {
+        return Err(lacks("`bitcast` to a dtype of another size"));
+    }
+    tf.kernel("Bitcast", &[&x], Spec::new(dtype, x.shape().clone()), move |_, x| {
+        crate::proto::tensor::from_raw_bytes(dtype, x[0].shape(), &crate::proto::tensor::raw_bytes(&x[0])?)
+    })
+}
 
 fn reverse(tf: &Tf, args: &Args) -> Out<Tensor> {
     let x = tf.tensor(&args[0])?;
@@ -65,8 +74,7 @@ fn slice(tf: &Tf, args: &Args) -> Out<Tensor> {
     let (x, begin, size) =
         (tf.tensor(&args[0])?, tf.integers(&args["begin"])?, tf.integers(&args["size"])?);
     let Some((starts, sizes)) = begin.partial_value().zip(size.partial_value()) else {
-        return tf.opaque_op(
-            "Slice",
+        return tf.uncomputed( "Slice",
             &[&x, &begin, &size],
             Spec::new(x.dtype(), of_rank(x.rank())),
         );
@@ -84,8 +92,7 @@ fn slice(tf: &Tf, args: &Args) -> Out<Tensor> {
     };
     match starts.iter().zip(&sizes).enumerate().map(range).collect::<Option<Vec<_>>>() {
         Some(index) => Ok(tf.slice(&x, &index)?),
-        None => tf.opaque_op(
-            "Slice",
+        None => tf.uncomputed( "Slice",
             &[&x, &begin, &size],
             Spec::new(x.dtype(), tf.spelled(&args["size"])?),
         ),
@@ -95,14 +102,13 @@ fn slice(tf: &Tf, args: &Args) -> Out<Tensor> {
 /// `tf.gather`, which has no kernel here if the indices share batch axes with `params`.
 pub(super) fn gather(tf: &Tf, args: &Args) -> Out<Tensor> {
     let (x, indices, shared) =
-        (tf.tensor(&args[0])?, tf.tensor(&args["indices"])?, args.get::<usize>("batch_dims")?);
+        (tf.tensor(&args[0])?, tf.tensor(&args["indices"])?, usize::try_from(args.get::<i64>("batch_dims")?).map_err(|_| lacks("negative `batch_dims`"))?);
     let axis = args.get::<Option<i64>>("axis")?.unwrap_or(shared as i64);
     if shared == 0 {
         return Ok(tf.gather(&x, &indices, axis)?);
     }
     let picked = indices.shape().dims().and_then(|dims| dims.get(shared..)).ok_or_else(lost)?;
-    tf.opaque_op(
-        "GatherV2",
+    tf.uncomputed( "GatherV2",
         &[&x, &indices],
         Spec::new(x.dtype(), spliced(x.shape(), axis, 1, picked)),
     )

@@ -1,4 +1,4 @@
-//! Ops without a kernel, of which a check knows the name, the dtype and the shape.
+//! Ops of which a check knows only the name, the dtype and the shape.
 
 use tpulab_python::{Args, Value};
 use tpulab_tensor::{DType, Dim, Shape, Spec, Tensor};
@@ -11,7 +11,7 @@ pub(crate) type Inference = fn(&Tf, &Args, &Tensor) -> Out<Spec>;
 /// A table of such ops: signatures, then TensorFlow's name for the op, and its [`Inference`].
 macro_rules! recorded {
     ($($($signature:literal)+ => $name:literal $infer:expr;)*) => {
-        &[$($($crate::op!($signature, |tf, args| $crate::ops::recorded::record(tf, args, $name, $infer)),)+)*]
+        &[tpulab_python::Member::CheckOnly(&[$($($crate::op!($signature, |tf, args| $crate::ops::recorded::record(tf, args, $name, $infer)),)+)*])]
     };
 }
 pub(crate) use recorded;
@@ -73,6 +73,11 @@ pub fn extended(shape: &Shape, dims: &[Dim]) -> Shape {
 }
 
 impl Tf {
+    /// Like [`Tf::opaque_op`], for a case that a run leaves to the op's form in Python.
+    pub(crate) fn uncomputed(&self, name: &str, inputs: &[&Tensor], output: Spec) -> Out<Tensor> {
+        if self.is_check() { self.opaque_op(name, inputs, output) } else { Err(crate::lacks(name)) }
+    }
+
     /// The tensors in these arguments, on which a recorded op depends.
     pub(crate) fn tensors_among<'a>(
         &self,

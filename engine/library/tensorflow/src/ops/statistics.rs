@@ -48,11 +48,9 @@ pub(crate) static NORMALISE: &[Member] =
     })];
 
 pub(crate) static OF_MATH: &[Member] = &[
-    op!("reduce_variance(input_tensor, axis=None, keepdims=False, name=None)", |tf, args| reduce(
-        tf, args, variance
-    )),
+    op!("reduce_variance(input_tensor, axis=None, keepdims=False, name=None)", spread),
     op!("reduce_std(input_tensor, axis=None, keepdims=False, name=None)", |tf, args| Ok(
-        tf.sqrt(&reduce(tf, args, variance)?)?
+        tf.sqrt(&spread(tf, args)?)?
     )),
     op!("count_nonzero(input, axis=None, keepdims=None, dtype='int64', name=None)", |tf, args| {
         let counts = reduce(tf, args, |rt, x, axes, keepdims| {
@@ -84,6 +82,7 @@ async fn top_k(tf: &Tf, args: &Args) -> Out<Value> {
     )?;
     let values = match x.rank() {
         Some(1) => tf.gather(&x, &indices, 0)?,
+_ if !tf.is_check() => tf.take_along(&x, &indices, -1)?,
         _ => tf.opaque_op("TopKV2", &[&x], Spec::new(x.dtype(), indices.shape().clone()))?,
     };
     let named_tuple = tf.vm.import("collections.namedtuple")?.unwrap_or_default();
@@ -100,6 +99,13 @@ fn reduce(tf: &Tf, args: &Args, statistic: Statistic) -> Out<Tensor> {
         tf.axes(&args["axis"])?.as_deref(),
         args.get("keepdims")?,
     )?)
+}
+
+fn spread(tf: &Tf, args: &Args) -> Out<Tensor> {
+    if tf.spec_of(&args[0])?.dtype.is_some_and(DType::is_integer) {
+        return Err(tpulab_python::type_error("Input must be either real or complex. Received integer type.").into());
+    }
+    reduce(tf, args, variance)
 }
 
 fn variance(rt: &Runtime, x: &Tensor, axes: Option<&[i64]>, keepdims: bool) -> Result<Tensor> {

@@ -101,7 +101,12 @@ impl Ragged {
         crate::kernel::dynamic(&crate::ops::recorded::spliced(self.values.shape(), 0, 1, &levels))
     }
 
+    pub(super) fn check_scope(&self, tf: &Tf) -> Out<()> {
+        if tf.is_in_scope(&self.values) { Ok(()) } else { Err(lacks("a ragged tensor as the result of a graph")) }
+    }
+
     pub(super) fn rows(&self, tf: &Tf) -> Out<Vec<Ragged>> {
+        self.check_scope(tf)?;
         let Some(outer) = self.splits.first() else {
             return Ok(tf
                 .unstack(&self.values, 0, None)?
@@ -192,7 +197,8 @@ impl Ragged {
 
     /// Dense, with each level as long as `sizes` says or else as its longest row.
     pub(super) fn padded(&self, tf: &Tf, filler: &Tensor, sizes: &[Option<usize>]) -> Out<Tensor> {
-        let mut dense = self.values.clone();
+        self.check_scope(tf)?;
+let mut dense = self.values.clone();
         for (level, splits) in self.splits.iter().enumerate().rev() {
             let size = |axis: usize| sizes.get(axis).copied().flatten();
             let (rows, width) = (size(0).filter(|_| level == 0), size(level + 1));
