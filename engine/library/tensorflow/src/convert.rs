@@ -110,7 +110,9 @@ impl Tf {
         let source =
             items.filter(|_| value.as_object().is_some()).map_or(value.clone(), Value::tuple);
         let mut converted = tpulab_numpy::as_tensor(&self.vm, &source);
-        if !self.is_check() && converted.as_ref().map_or(true, |tensor| tensor.dtype() == Some(DType::String)) {
+        if !self.is_check()
+            && converted.as_ref().map_or(true, |tensor| tensor.dtype() == Some(DType::String))
+        {
             crate::wording::check_unmixed(&source)?;
             converted = converted.map_err(crate::wording::of_conversion);
         }
@@ -127,7 +129,11 @@ impl Tf {
             }
             (Some(preferred), _) if fits(found, preferred, is_literal) => preferred,
             (Some(preferred), _) => {
-                let shown = if self.is_check() { "a value".into() } else { self.vm.run_now(self.vm.repr(value))? };
+                let shown = if self.is_check() {
+                    "a value".into()
+                } else {
+                    self.vm.run_now(self.vm.repr(value))?
+                };
                 let message = format!("Cannot convert {shown} to EagerTensor of dtype {preferred}");
                 return Err(raise(&TYPE_ERROR, message));
             }

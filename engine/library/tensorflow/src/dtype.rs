@@ -34,9 +34,16 @@ fn limit(tf: &Tf, dtype: DType, is_greatest: bool) -> Out<Value> {
         Some((least, _)) => (least as i64).into(),
         None if dtype.is_float() => {
             let greatest = limits(dtype).1;
-            tpulab_numpy::array_or_scalar(&tf.vm, tf.scalar(dtype, if is_greatest { greatest } else { -greatest }))
+            tpulab_numpy::array_or_scalar(
+                &tf.vm,
+                tf.scalar(dtype, if is_greatest { greatest } else { -greatest }),
+            )
         }
-        None => return Err(tpulab_python::type_error(format!("Cannot find the limits of {dtype}")).into()),
+        None => {
+            return Err(
+                tpulab_python::type_error(format!("Cannot find the limits of {dtype}")).into()
+            );
+        }
     })
 }
 
@@ -55,11 +62,15 @@ pub(crate) static DTYPE: ClassDef = ClassDef::new(
         getter!("is_bool", |_, dtype| Ok(this(dtype)?.is_bool().into())),
         Member::run_only(&[
             getter!("is_unsigned", |_, dtype| Ok(this(dtype)?.is_unsigned().into())),
-            getter!("as_datatype_enum", |_, dtype| Ok(crate::proto::tensor::code_of(this(dtype)?).into())),
-getter!("is_complex", |_, _| Ok(false.into())),
+            getter!("as_datatype_enum", |_, dtype| Ok(
+                crate::proto::tensor::code_of(this(dtype)?).into()
+            )),
+            getter!("is_complex", |_, _| Ok(false.into())),
             getter!("min", |tf, dtype| limit(tf, this(dtype)?, false)),
             getter!("max", |tf, dtype| limit(tf, this(dtype)?, true)),
-            tf!("is_compatible_with(self, other)", |tf, args| Ok((tf.dtype(&args[1])? == this(&args[0])?).into())),
+            tf!("is_compatible_with(self, other)", |tf, args| Ok((tf.dtype(&args[1])?
+                == this(&args[0])?)
+            .into())),
         ]),
         getter!("base_dtype", |_, dtype| Ok(dtype.clone())),
         getter!("as_numpy_dtype", |tf, dtype| Ok(tpulab_numpy::scalar_type(&tf.vm, this(dtype)?)?)),

@@ -10,8 +10,9 @@ static OP_ERROR: ClassDef = ClassDef::new(
     &[&[
         tpulab_python::function!("__str__(self)", |vm, args| vm.plain_attr(&args[0], "message")),
         Member::getter("message", |vm, error| {
-        Ok(vm.plain_attr(error, "args")?.to::<Vec<Value>>()?.pop().unwrap_or_default())
-    })]],
+            Ok(vm.plain_attr(error, "args")?.to::<Vec<Value>>()?.pop().unwrap_or_default())
+        }),
+    ]],
 )
 .extends(&EXCEPTION);
 

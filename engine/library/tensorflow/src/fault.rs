@@ -57,8 +57,11 @@ impl Tf {
 
     /// Tells the rules if the fault is that the program gave an op two dtypes.
     pub(crate) fn explain(&self, fault: Fault, args: &Args) -> Fault {
-        if !self.is_check() && !self.is_tracing() && let Fault::Tensor(error) = &fault
-            && let Some(worded) = crate::wording::of_eager_op(self, args, error) {
+        if !self.is_check()
+            && !self.is_tracing()
+            && let Fault::Tensor(error) = &fault
+            && let Some(worded) = crate::wording::of_eager_op(self, args, error)
+        {
             return worded;
         }
         let Fault::Tensor(error @ Error::DTypeMismatch { op, expected, found, .. }) = &fault else {

@@ -18,18 +18,28 @@ struct Failure(Cell<Option<Signal>>);
 
 pub(crate) struct Kernel {
     tf: Tf,
-    name: Rc<str>, outputs: Vec<Spec>, effect: Effect,
+    name: Rc<str>,
+    outputs: Vec<Spec>,
+    effect: Effect,
     body: Body,
 }
 
 impl Kernel {
     pub(crate) fn new(
         tf: &Tf,
-        name: &str, outputs: Vec<Spec>, body: impl Fn(&Tf, &[Array]) -> Out<Vec<Array>> + 'static,
+        name: &str,
+        outputs: Vec<Spec>,
+        body: impl Fn(&Tf, &[Array]) -> Out<Vec<Array>> + 'static,
     ) -> Kernel {
         let outputs =
             outputs.into_iter().map(|spec| Spec::new(spec.dtype, dynamic(&spec.shape))).collect();
-        Kernel { tf: tf.clone(), name: name.into(), outputs, effect: Effect::Pure, body: Box::new(body) }
+        Kernel {
+            tf: tf.clone(),
+            name: name.into(),
+            outputs,
+            effect: Effect::Pure,
+            body: Box::new(body),
+        }
     }
 
     pub(crate) fn with_effect(self, effect: Effect) -> Kernel {
@@ -44,8 +54,6 @@ impl Kernel {
     pub(crate) fn apply_one(self, inputs: &[&Tensor]) -> Out<Tensor> {
         self.apply(inputs)?.pop().ok_or_else(crate::lost)
     }
-
-    
 }
 
 /// What a check could not tell of a shape, a run's graph leaves open.
@@ -55,7 +63,9 @@ pub(crate) fn dynamic(shape: &Shape) -> Shape {
 }
 
 impl Op for Kernel {
-    fn name(&self) -> &str { &self.name }
+    fn name(&self) -> &str {
+        &self.name
+    }
 
     fn infer(&self, _: &Inputs) -> Result<Vec<Spec>> {
         Ok(self.outputs.clone())

@@ -1,6 +1,6 @@
 //! The `tensorflow` module. `tensorflow.keras` is supplied by the Keras library.
 
-use tpulab_python::{composed, Member, ModuleDef, Value};
+use tpulab_python::{Member, ModuleDef, Value, composed};
 
 use crate::{
     config, data, distribute, dtype, errors, function, inert,
@@ -114,15 +114,30 @@ pub static TENSORFLOW: ModuleDef = ModuleDef {
         math::OTHERS,
         nn::SIGMOID,
         shape::CLASSES,
-        variable::CLASSES, math::SPECIAL, &[composed!(crate::composed::ARRAYS), composed!(crate::composed::ORDER), composed!(crate::composed::PRODUCTS), composed!(crate::composed::GRADIENTS), composed!(crate::composed::MATH, "_Shared"), composed!(crate::composed::MATH, "_OfTensorFlow"), composed!(crate::composed::STRINGS, "_Shared")],
+        variable::CLASSES,
+        math::SPECIAL,
+        &[
+            composed!(crate::composed::ARRAYS),
+            composed!(crate::composed::ORDER),
+            composed!(crate::composed::PRODUCTS),
+            composed!(crate::composed::GRADIENTS),
+            composed!(crate::composed::MATH, "_Shared"),
+            composed!(crate::composed::MATH, "_OfTensorFlow"),
+            composed!(crate::composed::STRINGS, "_Shared"),
+        ],
     ],
 };
 
-static LOOKUP: ModuleDef = ModuleDef { name: "tensorflow.lookup", members: &[&[composed!(crate::composed::LOOKUP)],] };
+static LOOKUP: ModuleDef =
+    ModuleDef { name: "tensorflow.lookup", members: &[&[composed!(crate::composed::LOOKUP)]] };
 
 static COMPAT: ModuleDef = ModuleDef {
     name: "tensorflow.compat",
-    members: &[&[Member::Module("v1", &V1), Member::Module("v2", &TENSORFLOW), composed!(crate::composed::STRUCTURES, "_Compat")]],
+    members: &[&[
+        Member::Module("v1", &V1),
+        Member::Module("v2", &TENSORFLOW),
+        composed!(crate::composed::STRUCTURES, "_Compat"),
+    ]],
 };
 /// Only what means the same in both versions.
 static V1: ModuleDef = ModuleDef {
@@ -142,7 +157,14 @@ static MATH: ModuleDef = ModuleDef {
     name: "tensorflow.math",
     members: &[
         math::UNARY,
-        math::UNARY_OF_MATH, math::SPECIAL, math::SPECIAL_OF_MATH, &[composed!(crate::composed::MATH, "_Shared"), composed!(crate::composed::MATH, "_WithNN"), composed!(crate::composed::MATH, "_OfMath")],
+        math::UNARY_OF_MATH,
+        math::SPECIAL,
+        math::SPECIAL_OF_MATH,
+        &[
+            composed!(crate::composed::MATH, "_Shared"),
+            composed!(crate::composed::MATH, "_WithNN"),
+            composed!(crate::composed::MATH, "_OfMath"),
+        ],
         math::RECORDED,
         nn::SOFTMAX,
         statistics::SHARED,

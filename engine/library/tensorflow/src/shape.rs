@@ -37,7 +37,9 @@ fn dims(tf: &Tf, shape: &Value) -> Out<Vec<Value>> {
     Ok(tf.vm.sequence(shape)?)
 }
 
-static TENSOR_SHAPE: ClassDef = ClassDef::new("tensorflow.python.framework.tensor_shape", "TensorShape",
+static TENSOR_SHAPE: ClassDef = ClassDef::new(
+    "tensorflow.python.framework.tensor_shape",
+    "TensorShape",
     &[&[
         tf!("__init__(self, dims)", |tf, args| {
             args.object()?.attach(ShapeObject(tf.static_shape(&args["dims"])?));
@@ -78,16 +80,21 @@ static TENSOR_SHAPE: ClassDef = ClassDef::new("tensorflow.python.framework.tenso
         }),
         Member::Alias("ndims", "rank"),
         Member::run_only(&[
-            tf!("is_compatible_with(self, other)", |tf, args| Ok(this(&args[0])?.merge(&tf.static_shape(&args[1])?).is_some().into())),
+            tf!("is_compatible_with(self, other)", |tf, args| Ok(this(&args[0])?
+                .merge(&tf.static_shape(&args[1])?)
+                .is_some()
+                .into())),
             tf!("merge_with(self, other)", |tf, args| Ok(tf.shape_value(merged(tf, args)?))),
-            tf!("assert_is_compatible_with(self, other)", |tf, args| merged(tf, args).map(|_| Value::None)),
+            tf!("assert_is_compatible_with(self, other)", |tf, args| merged(tf, args)
+                .map(|_| Value::None)),
         ]),
     ]],
 );
 
 fn merged(tf: &Tf, args: &Args) -> Out<Shape> {
     let (ours, theirs) = (this(&args[0])?, tf.static_shape(&args[1])?);
-    ours.merge(&theirs).ok_or_else(|| raise(&VALUE_ERROR, format!("Shapes {ours} and {theirs} are incompatible")))
+    ours.merge(&theirs)
+        .ok_or_else(|| raise(&VALUE_ERROR, format!("Shapes {ours} and {theirs} are incompatible")))
 }
 
 fn unless_opaque(shape: &Value, answer: fn(&Shape) -> Value) -> Out<Value> {
@@ -98,7 +105,7 @@ async fn item(tf: &Tf, args: &Args) -> Out<Value> {
     match (this(&args[0])?, &args["key"]) {
         (Shape::EndsIn(last), Value::Int(-1)) => Ok(last.into()),
         (Shape::Dynamic, Value::Int(_)) => Ok(Value::None),
-(Shape::Dynamic, Value::Slice(_)) => Ok(tf.shape_value(Shape::Dynamic)),
+        (Shape::Dynamic, Value::Slice(_)) => Ok(tf.shape_value(Shape::Dynamic)),
         (_, key) => {
             let picked = tf.vm.get_item(&Value::tuple(dims(tf, &args[0])?), key).await?;
             Ok(if matches!(key, Value::Slice(_)) {
@@ -144,13 +151,18 @@ static TENSOR_SPEC: ClassDef = ClassDef::new(
         }),
         Member::Constant("name", |_| Ok(Value::None)),
         Member::run_only(&[
-            Member::Static(crate::tf_native!("from_tensor(tensor, !name=None)", |tf, args| Ok(tf.spec_value(tf.spec_of(&args[0])?)))),
+            Member::Static(crate::tf_native!("from_tensor(tensor, !name=None)", |tf, args| Ok(
+                tf.spec_value(tf.spec_of(&args[0])?)
+            ))),
             tf!("__eq__(self, other)", |tf, args| {
                 let name = |spec| tf.vm.plain_attr(spec, "name").ok()?.to::<Rc<str>>().ok();
-                Ok((tf.spec(&args[1]).ok() == Some(tf.spec(&args[0])?) && name(&args[0]) == name(&args[1])).into())
+                Ok((tf.spec(&args[1]).ok() == Some(tf.spec(&args[0])?)
+                    && name(&args[0]) == name(&args[1]))
+                .into())
             }),
             tf!("is_compatible_with(self, spec_or_tensor)", |tf, args| {
-                let (ours, theirs) = (tf.spec(&args[0])?, tf.spec(&args[1]).or_else(|_| tf.spec_of(&args[1]))?);
+                let (ours, theirs) =
+                    (tf.spec(&args[0])?, tf.spec(&args[1]).or_else(|_| tf.spec_of(&args[1]))?);
                 Ok((ours.dtype == theirs.dtype && ours.shape.merge(&theirs.shape).is_some()).into())
             }),
         ]),

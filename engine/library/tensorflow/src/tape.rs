@@ -46,7 +46,11 @@ pub(crate) static GRADIENT_TAPE: ClassDef = ClassDef::new(
         tf!("watch(self, tensor)", |tf, args| {
             for watched in Nest::of(&tf.vm, &args["tensor"])?.leaves() {
                 if !tf.is_check() && !tf.is_tensor(watched) {
-                    return Err(tpulab_python::value_error(format!("Passed in object of type {}, expected tf.Tensor", watched.type_name())).into());
+                    return Err(tpulab_python::value_error(format!(
+                        "Passed in object of type {}, expected tf.Tensor",
+                        watched.type_name()
+                    ))
+                    .into());
                 }
                 args.this::<TapeObject>()?.tape.watch(source(tf, watched)?);
             }
@@ -57,14 +61,24 @@ pub(crate) static GRADIENT_TAPE: ClassDef = ClassDef::new(
             gradient
         ),
         Member::run_only(&[
-            tf!("jacobian(self, target, sources, unconnected_gradients='none', parallel_iterations=None, experimental_use_pfor=True)", jacobian),
-            tf!("batch_jacobian(self, target, source, unconnected_gradients='none', parallel_iterations=None, experimental_use_pfor=True)", jacobian),
+            tf!(
+                "jacobian(self, target, sources, unconnected_gradients='none', parallel_iterations=None, experimental_use_pfor=True)",
+                jacobian
+            ),
+            tf!(
+                "batch_jacobian(self, target, source, unconnected_gradients='none', parallel_iterations=None, experimental_use_pfor=True)",
+                jacobian
+            ),
             tf!("reset(self)", |_, args| Ok(args.this::<TapeObject>()?.tape.reset().into())),
-            tf!("stop_recording(self)", |tf, args| Ok(tf.vm.object(&PAUSE, Pause(args.this::<TapeObject>()?.tape.clone())))),
+            tf!("stop_recording(self)", |tf, args| Ok(tf
+                .vm
+                .object(&PAUSE, Pause(args.this::<TapeObject>()?.tape.clone())))),
             tf!("watched_variables(self)", |tf, args| {
                 let mut variables = args.this::<TapeObject>()?.tape.watched_variables();
                 variables.sort_by_key(Variable::id);
-                Ok(Value::tuple(variables.iter().filter_map(|variable| tf.variable_value(variable))))
+                Ok(Value::tuple(
+                    variables.iter().filter_map(|variable| tf.variable_value(variable)),
+                ))
             }),
         ]),
     ]],
@@ -74,10 +88,16 @@ struct Pause(Tape);
 
 impl Payload for Pause {}
 
-static PAUSE: ClassDef = ClassDef::new("tensorflow", "_StoppedRecording", &[&[
-    tf!("__enter__(self)", |tf, args| Ok(tf.stop_recording(&args.this::<Pause>()?.0).into())),
-    tf!("__exit__(self, *exception)", |tf, args| Ok(tf.start_recording(&args.this::<Pause>()?.0).into())),
-]]);
+static PAUSE: ClassDef = ClassDef::new(
+    "tensorflow",
+    "_StoppedRecording",
+    &[&[
+        tf!("__enter__(self)", |tf, args| Ok(tf.stop_recording(&args.this::<Pause>()?.0).into())),
+        tf!("__exit__(self, *exception)", |tf, args| Ok(tf
+            .start_recording(&args.this::<Pause>()?.0)
+            .into())),
+    ]],
+);
 
 /// TensorFlow 1's way to differentiate.
 pub(crate) static GRADIENTS: &[Member] =
@@ -118,22 +138,44 @@ fn spend(tf: &Tf, args: &Args) -> Out<std::rc::Rc<TapeObject>> {
 
 fn gradient(tf: &Tf, args: &Args) -> Out<Value> {
     // A variable that is a target is read while the tape still records.
-    let targets = Nest::of(&tf.vm, &args["target"])?.values().into_iter().map(|target| tf.tensor(target)).collect::<Out<Vec<_>>>()?;
+    let targets = Nest::of(&tf.vm, &args["target"])?
+        .values()
+        .into_iter()
+        .map(|target| tf.tensor(target))
+        .collect::<Out<Vec<_>>>()?;
     let (this, sources) = (spend(tf, args)?, Nest::of(&tf.vm, &args["sources"])?);
     note_differentiated(tf, &args["sources"]);
-    if !tf.is_check() && let Some(odd) = sources.leaves().into_iter().find(|source| !tf.is_tensor(source)) {
-        return Err(tpulab_python::attribute_error(format!("'{}' object has no attribute '_id'", odd.type_name())).into());
+    if !tf.is_check()
+        && let Some(odd) = sources.leaves().into_iter().find(|source| !tf.is_tensor(source))
+    {
+        return Err(tpulab_python::attribute_error(format!(
+            "'{}' object has no attribute '_id'",
+            odd.type_name()
+        ))
+        .into());
     }
     let gradients = if tf.is_check() || args["output_gradients"].is_none() {
         tf.gradients(&this.tape, &targets, &sources.leaves())?
     } else {
         let seeds = Nest::until(&tf.vm, &args["output_gradients"], &Value::is_none)?;
         let seeded = |(target, seed): (&Tensor, &Value)| {
-            let seed = if seed.is_none() { tf.scalar_like(1.0, target) } else { tf.tensor_as(seed, target.dtype())? };
+            let seed = if seed.is_none() {
+                tf.scalar_like(1.0, target)
+            } else {
+                tf.tensor_as(seed, target.dtype())?
+            };
             Ok((target.clone(), tf.broadcast_like(&seed, target)?))
         };
         let seeded = targets.iter().zip(seeds.leaves()).map(seeded).collect::<Out<Vec<_>>>()?;
-        this.tape.weighted_gradient(tf, &seeded, &sources.leaves().into_iter().map(|value| source(tf, value)).collect::<Out<Vec<_>>>()?)?
+        this.tape.weighted_gradient(
+            tf,
+            &seeded,
+            &sources
+                .leaves()
+                .into_iter()
+                .map(|value| source(tf, value))
+                .collect::<Out<Vec<_>>>()?,
+        )?
     };
     let mut gradients = gradients.into_iter();
     let wants_zeros = args["unconnected_gradients"].as_str() == Some("zero");
@@ -147,25 +189,47 @@ fn gradient(tf: &Tf, args: &Args) -> Out<Value> {
 fn jacobian(tf: &Tf, args: &Args) -> Out<Value> {
     let (target, this) = (tf.tensor(&args["target"])?, spend(tf, args)?);
     let shared = usize::from(args.callee() == "batch_jacobian");
-    let own = target.shape().dims().and_then(|dims| dims.get(shared..)?.iter().map(|dim| dim.known()).collect::<Option<Vec<_>>>());
-    let own = own.ok_or_else(|| crate::lacks("the Jacobian of a tensor whose shape is not static"))?;
-    let (count, wants_zeros) = (own.iter().product::<i64>(), args["unconnected_gradients"].as_str() == Some("zero"));
+    let own = target.shape().dims().and_then(|dims| {
+        dims.get(shared..)?.iter().map(|dim| dim.known()).collect::<Option<Vec<_>>>()
+    });
+    let own =
+        own.ok_or_else(|| crate::lacks("the Jacobian of a tensor whose shape is not static"))?;
+    let (count, wants_zeros) =
+        (own.iter().product::<i64>(), args["unconnected_gradients"].as_str() == Some("zero"));
     let seed = |at: i64| {
-        let hot = tf.one_hot(&tf.scalar(DType::I64, at as f64), &tf.scalar(DType::I64, count as f64), -1, DType::F32)?;
+        let hot = tf.one_hot(
+            &tf.scalar(DType::I64, at as f64),
+            &tf.scalar(DType::I64, count as f64),
+            -1,
+            DType::F32,
+        )?;
         Out::Ok(tf.broadcast_like(&tf.reshape_to(&tf.cast_like(&hot, &target)?, &own)?, &target)?)
     };
     Nest::of(&tf.vm, &args[2])?.to_value(&tf.vm, |value| {
         let (sources, like) = ([source(tf, value)?], tf.tensor(value)?);
         let mut rows = Vec::new();
         for at in 0..count {
-            rows.push(match this.tape.weighted_gradient(tf, &[(target.clone(), seed(at)?)], &sources)?.pop().flatten() {
-                Some(row) => row,
-                None if wants_zeros => tf.zeros_like(&like)?,
-                None => return Ok(Value::None),
-            });
+            rows.push(
+                match this
+                    .tape
+                    .weighted_gradient(tf, &[(target.clone(), seed(at)?)], &sources)?
+                    .pop()
+                    .flatten()
+                {
+                    Some(row) => row,
+                    None if wants_zeros => tf.zeros_like(&like)?,
+                    None => return Ok(Value::None),
+                },
+            );
         }
-        let sizes = |start, stop| tf.slice(&tf.shape(&like, DType::I32)?, &[Index::range(start, stop, None)]);
-        let shape = [sizes(None, Some(shared as i64))?, tf.index_vector(&own)?, sizes(Some(shared as i64), None)?];
+        let sizes = |start, stop| {
+            tf.slice(&tf.shape(&like, DType::I32)?, &[Index::range(start, stop, None)])
+        };
+        let shape = [
+            sizes(None, Some(shared as i64))?,
+            tf.index_vector(&own)?,
+            sizes(Some(shared as i64), None)?,
+        ];
         Ok(tf.wrap(tf.reshape(&tf.stack(&rows, shared as i64)?, &tf.concat(&shape, 0)?)?))
     })
 }

@@ -41,7 +41,11 @@ pub struct Prediction {
 
 impl Payload for TensorObject {
     fn key(&self) -> Option<Res<Value>> {
-        self.tensor.data().map(|_| Err(tpulab_python::type_error("Tensor is unhashable. Instead, use tensor.ref() as the key.")))
+        self.tensor.data().map(|_| {
+            Err(tpulab_python::type_error(
+                "Tensor is unhashable. Instead, use tensor.ref() as the key.",
+            ))
+        })
     }
 
     fn scalar(&self) -> Option<Res<Value>> {
@@ -76,11 +80,13 @@ pub(crate) static TENSOR: ClassDef = ClassDef::new(
             }),
         ],
         SHARED,
-        operators::OPERATORS, 
+        operators::OPERATORS,
     ],
 );
 
-static EAGER_TENSOR: ClassDef = ClassDef::new("tensorflow.python.framework.ops", "EagerTensor", &[crate::wording::ABSENT]).extends(&TENSOR);
+static EAGER_TENSOR: ClassDef =
+    ClassDef::new("tensorflow.python.framework.ops", "EagerTensor", &[crate::wording::ABSENT])
+        .extends(&TENSOR);
 
 pub(crate) static SHARED: &[Member] = &[
     getter!("shape", |tf, this| Ok(tf.shape_value(tf.spec_of(this)?.shape))),
@@ -132,13 +138,17 @@ impl Payload for Reference {
     }
 }
 
-static REFERENCE: ClassDef = ClassDef::new("tensorflow", "Reference", &[&[
-    tf!("deref(self)", |_, args| Ok(args.this::<Reference>()?.0.clone())),
-    tf!("__eq__(self, other)", |_, args| {
-        let ours = args.this::<Reference>()?;
-        Ok(args[1].payload::<Reference>().is_some_and(|theirs| theirs.0.same(&ours.0)).into())
-    }),
-]]);
+static REFERENCE: ClassDef = ClassDef::new(
+    "tensorflow",
+    "Reference",
+    &[&[
+        tf!("deref(self)", |_, args| Ok(args.this::<Reference>()?.0.clone())),
+        tf!("__eq__(self, other)", |_, args| {
+            let ours = args.this::<Reference>()?;
+            Ok(args[1].payload::<Reference>().is_some_and(|theirs| theirs.0.same(&ours.0)).into())
+        }),
+    ]],
+);
 
 impl Tf {
     pub fn wrap(&self, tensor: Tensor) -> Value {
@@ -151,7 +161,10 @@ impl Tf {
 
     pub fn wrap_prediction(&self, tensor: Tensor, op: &'static str, logits: Tensor) -> Value {
         let prediction = Prediction { op, logits, made_at: self.span() }.into();
-        self.vm.object(self.class_for(&tensor), TensorObject { prediction, ..TensorObject::new(tensor, None) })
+        self.vm.object(
+            self.class_for(&tensor),
+            TensorObject { prediction, ..TensorObject::new(tensor, None) },
+        )
     }
 
     /// The dtype and shape of a tensor or a variable, without reading it.
@@ -250,17 +263,30 @@ fn repr(tf: &Tf, args: &Args) -> Out<Value> {
 }
 
 pub(crate) fn item(tf: &Tf, args: &Args) -> Out<Tensor> {
-    let (x, index) = (tf.tensor(&args[0])?, &match &args["index"] {
-        Value::List(list) if list.read(|items| !items.iter().any(|item| matches!(item, Value::Bool(_))))? => Value::tuple(list.values()?),
-        Value::List(_) => tf.wrap(tf.tensor(&args["index"])?),
-        index => index.clone(),
-    });
+    let (x, index) = (
+        tf.tensor(&args[0])?,
+        &match &args["index"] {
+            Value::List(list)
+                if list
+                    .read(|items| !items.iter().any(|item| matches!(item, Value::Bool(_))))? =>
+            {
+                Value::tuple(list.values()?)
+            }
+            Value::List(_) => tf.wrap(tf.tensor(&args["index"])?),
+            index => index.clone(),
+        },
+    );
     let as_tensor = |value: &Value| tf.is_tensor(value).then(|| tf.tensor(value).ok()).flatten();
-    let is_mask = as_tensor(index).or_else(|| tpulab_numpy::is_array_like(index).then(|| tf.tensor(index).ok())?).is_some_and(|index| index.dtype().is_none_or(DType::is_bool) && index.rank() != Some(0));
+    let is_mask = as_tensor(index)
+        .or_else(|| tpulab_numpy::is_array_like(index).then(|| tf.tensor(index).ok())?)
+        .is_some_and(|index| index.dtype().is_none_or(DType::is_bool) && index.rank() != Some(0));
     if !tf.is_check() && !is_mask {
         crate::wording::check_index(tf, index)?;
     }
-    if is_mask || as_tensor(index).is_some_and(|index| index.rank().is_none_or(|rank| rank > 0) && tf.is_check()) {
+    if is_mask
+        || as_tensor(index)
+            .is_some_and(|index| index.rank().is_none_or(|rank| rank > 0) && tf.is_check())
+    {
         return crate::ops::array::masked(tf, &x, &tf.tensor(index)?, 0);
     }
     Ok(tf.slice(&x, &tpulab_numpy::parse_index(&tf.vm, index, &as_tensor)?)?)

@@ -17,7 +17,10 @@ pub struct VariableObject {
 impl Payload for VariableObject {
     fn key(&self) -> Option<Res<Value>> {
         let message = "Variable is unhashable. Instead, use variable.ref() as the key.";
-        self.variable.value().filter(|_| !self.path.contains('/')).map(|_| Err(tpulab_python::type_error(message)))
+        self.variable
+            .value()
+            .filter(|_| !self.path.contains('/'))
+            .map(|_| Err(tpulab_python::type_error(message)))
     }
 
     fn scalar(&self) -> Option<Res<Value>> {
@@ -56,13 +59,18 @@ static VARIABLE: ClassDef = ClassDef::new(
                 args,
                 Runtime::assign_sub
             )),
-            Member::run_only(&[Member::Static(crate::tf_native!("__new__(cls_, *args, **kwargs)", |tf, args| {
-                let class = match &args[0] {
-                    Value::Class(class) if !Rc::ptr_eq(class, &tf.vm.class(&VARIABLE)) => class.clone(),
-                    _ => tf.vm.class(&RESOURCE_VARIABLE),
-                };
-                Ok(Object::new(&tf.vm, class).into())
-            }))]),
+            Member::run_only(&[Member::Static(crate::tf_native!(
+                "__new__(cls_, *args, **kwargs)",
+                |tf, args| {
+                    let class = match &args[0] {
+                        Value::Class(class) if !Rc::ptr_eq(class, &tf.vm.class(&VARIABLE)) => {
+                            class.clone()
+                        }
+                        _ => tf.vm.class(&RESOURCE_VARIABLE),
+                    };
+                    Ok(Object::new(&tf.vm, class).into())
+                }
+            ))]),
             tf!("read_value(self)", |tf, args| Ok(tf.wrap(tf.tensor(&args[0])?))),
             Member::Alias("value", "read_value"),
             tf!("__repr__(self)", |tf, args| {
@@ -105,7 +113,9 @@ static VARIABLE: ClassDef = ClassDef::new(
     ],
 );
 
-static RESOURCE_VARIABLE: ClassDef = ClassDef::new("tensorflow.python.ops.resource_variable_ops", "ResourceVariable", &[]).extends(&VARIABLE);
+static RESOURCE_VARIABLE: ClassDef =
+    ClassDef::new("tensorflow.python.ops.resource_variable_ops", "ResourceVariable", &[])
+        .extends(&VARIABLE);
 
 pub(crate) static CLASSES: &[Member] = &[Member::Class(&VARIABLE)];
 
@@ -181,7 +191,9 @@ impl Tf {
         Ok(object.into())
     }
 
-    fn register(&self, object: &Rc<Object>,
+    fn register(
+        &self,
+        object: &Rc<Object>,
         variable: Variable,
         path: &str,
         owner: &Rc<Object>,
@@ -198,8 +210,13 @@ impl Tf {
             variable: Some(variable.clone()),
         };
         self.machine.newest_variable.replace(Some(variable.clone()));
-        let birth =
-            Birth { doubt: self.vm.doubt(), facts, path: path.into(), owner: Rc::downgrade(owner), object: Rc::downgrade(object) };
+        let birth = Birth {
+            doubt: self.vm.doubt(),
+            facts,
+            path: path.into(),
+            owner: Rc::downgrade(owner),
+            object: Rc::downgrade(object),
+        };
         self.machine.variables.borrow_mut().insert(variable.id(), birth);
         object.attach(VariableObject { variable, path: path.into() });
         Ok(())

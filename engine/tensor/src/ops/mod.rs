@@ -32,8 +32,8 @@ pub use external::Callback;
 pub use lstm::{Activation, LstmOptions};
 pub use reduce::Reduction;
 pub use resample::Interpolation;
-pub use special::{Pairwise, Special};
 pub use slice::{Bound, Index};
+pub use special::{Pairwise, Special};
 pub use unary::Unary;
 pub use window::Padding;
 

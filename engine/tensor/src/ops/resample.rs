@@ -32,11 +32,15 @@ impl Interpolation {
             Self::Bilinear | Self::Area => 1.0 - x,
             Self::Bicubic if x >= 1.0 => ((-0.5 * x + 2.5) * x - 4.0) * x + 2.0,
             Self::Bicubic => (1.5 * x - 2.5) * x * x + 1.0,
-            Self::Mitchell if x >= 1.0 => ((-7.0 / 18.0 * x + 2.0) * x - 10.0 / 3.0) * x + 16.0 / 9.0,
+            Self::Mitchell if x >= 1.0 => {
+                ((-7.0 / 18.0 * x + 2.0) * x - 10.0 / 3.0) * x + 16.0 / 9.0
+            }
             Self::Mitchell => (7.0 / 6.0 * x - 2.0) * x * x + 8.0 / 9.0,
             Self::Gaussian => libm::exp(-2.0 * x * x),
             Self::Lanczos(_) if x <= 1e-3 => 1.0,
-            Self::Lanczos(radius) => radius * libm::sin(PI * x) * libm::sin(PI * x / radius) / (PI * PI * x * x),
+            Self::Lanczos(radius) => {
+                radius * libm::sin(PI * x) * libm::sin(PI * x / radius) / (PI * PI * x * x)
+            }
         }
     }
 }
@@ -64,7 +68,9 @@ impl Resample {
         let reach = self.method.radius() * width;
         let pixel = |place: f64| (place.max(0.0) as usize).min(from - 1);
         let weight = |pixel: usize| match pixel as f64 {
-            left if is_area => ((left + 1.0).min(centre + scale / 2.0) - left.max(centre - scale / 2.0)).max(0.0),
+            left if is_area => {
+                ((left + 1.0).min(centre + scale / 2.0) - left.max(centre - scale / 2.0)).max(0.0)
+            }
             left => self.method.weight(((left + 0.5 - centre) / width).abs()),
         };
         let first = pixel((centre - reach - 0.5).ceil());
@@ -75,7 +81,8 @@ impl Resample {
 
     fn on_floats<T: Real>(&self, call: &Call) -> Result<Array> {
         let axis = call.axis(self.axis, call.shape().len())?;
-        let ((outer, given, inner), made) = (walk::around(call.inputs[0].shape(), axis), call.shape()[axis]);
+        let ((outer, given, inner), made) =
+            (walk::around(call.inputs[0].shape(), axis), call.shape()[axis]);
         let (from, to) = if self.is_adjoint { (made, given) } else { (given, made) };
         let (x, mut y) = (T::read(&call.inputs[0])?, vec![T::zero(); call.count()]);
         for at in 0..to {
@@ -86,7 +93,10 @@ impl Resample {
                 for row in 0..outer {
                     let source = &x[(row * given + read) * inner..][..inner];
                     let target = &mut y[(row * made + written) * inner..];
-                    target.iter_mut().zip(source).for_each(|(total, &value)| *total = *total + weight * value);
+                    target
+                        .iter_mut()
+                        .zip(source)
+                        .for_each(|(total, &value)| *total = *total + weight * value);
                 }
             }
         }
@@ -107,7 +117,8 @@ impl Op for Resample {
 
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         inputs.dims::<0>(1)?;
-        let (dtype, length) = (inputs.dtype_where(0, DType::is_float)?, inputs.requested_shape(1)?.dim(0));
+        let (dtype, length) =
+            (inputs.dtype_where(0, DType::is_float)?, inputs.requested_shape(1)?.dim(0));
         let Some(mut dims) = inputs.shape(0).dims().map(<[Dim]>::to_vec) else {
             return Ok(vec![Spec::new(dtype, inputs.shape(0).clone())]);
         };
@@ -126,7 +137,8 @@ impl Op for Resample {
     }
 
     fn gradient(&self, rt: &Runtime, backward: &Backward) -> Result<Gradients> {
-        let length = rt.slice(&rt.shape(&backward.inputs[0], DType::I32)?, &[crate::Index::at(self.axis)])?;
+        let length =
+            rt.slice(&rt.shape(&backward.inputs[0], DType::I32)?, &[crate::Index::at(self.axis)])?;
         let adjoint = Resample { is_adjoint: !self.is_adjoint, ..*self };
         Ok(vec![Some(rt.apply_one(Rc::new(adjoint), &[backward.incoming(), &length])?)])
     }
@@ -138,7 +150,17 @@ impl Op for Resample {
 
 impl Runtime {
     /// `x` with `length`, an integer scalar, pixels along `axis`.
-    pub fn resample(&self, x: &Tensor, axis: i64, length: &Tensor, method: Interpolation, antialias: bool) -> Result<Tensor> {
-        self.apply_one(Rc::new(Resample { method, antialias, axis, is_adjoint: false }), &[x, length])
+    pub fn resample(
+        &self,
+        x: &Tensor,
+        axis: i64,
+        length: &Tensor,
+        method: Interpolation,
+        antialias: bool,
+    ) -> Result<Tensor> {
+        self.apply_one(
+            Rc::new(Resample { method, antialias, axis, is_adjoint: false }),
+            &[x, length],
+        )
     }
 }

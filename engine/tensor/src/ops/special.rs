@@ -53,7 +53,10 @@ impl Op for Special {
             Self::Asinh => rt.reciprocal(&rt.cosh(y)?),
             Self::Acosh => rt.reciprocal(&rt.sinh(y)?),
             Self::Atanh => rt.reciprocal(&complement()?),
-            Self::Erfc => rt.mul(&rt.exp(&rt.neg(&rt.square(x)?)?)?, &rt.scalar_like(-std::f64::consts::FRAC_2_SQRT_PI, x)),
+            Self::Erfc => rt.mul(
+                &rt.exp(&rt.neg(&rt.square(x)?)?)?,
+                &rt.scalar_like(-std::f64::consts::FRAC_2_SQRT_PI, x),
+            ),
             Self::Lgamma => Ok(rt.unemulated("Digamma", &[x], vec![x.spec().clone()])?.remove(0)),
         };
         Ok(vec![Some(rt.mul(backward.incoming(), &slope?)?)])
@@ -82,14 +85,19 @@ impl Op for Pairwise {
     }
 
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
-        Ok(vec![Spec::new(inputs.shared_dtype(0..2, self.allowed())?, inputs.broadcast(inputs.shape(0), inputs.shape(1))?)])
+        Ok(vec![Spec::new(
+            inputs.shared_dtype(0..2, self.allowed())?,
+            inputs.broadcast(inputs.shape(0), inputs.shape(1))?,
+        )])
     }
 
     fn run(&self, call: &Call) -> Result<Vec<Array>> {
-        let (a, b) = (call.inputs[0].broadcast(call.shape())?, call.inputs[1].broadcast(call.shape())?);
+        let (a, b) =
+            (call.inputs[0].broadcast(call.shape())?, call.inputs[1].broadcast(call.shape())?);
         let (dtype, widest) = (call.dtype(), call.dtype().size() as i64 * 8 - 1);
         if *self == Self::Atan2 {
-            let angles = a.f64s()?.iter().zip(&*b.f64s()?).map(|(&y, &x)| libm::atan2(y, x)).collect();
+            let angles =
+                a.f64s()?.iter().zip(&*b.f64s()?).map(|(&y, &x)| libm::atan2(y, x)).collect();
             return Ok(vec![Array::from_f64(dtype, call.shape(), angles)?]);
         }
         let combine = |(&a, &b): (&i64, &i64)| match self {
@@ -100,7 +108,11 @@ impl Op for Pairwise {
             Self::RightShift => a >> b.clamp(0, widest),
             Self::BitwiseXor | Self::Atan2 => a ^ b,
         };
-        Ok(vec![Array::from_i64(dtype, call.shape(), a.i64s()?.iter().zip(&*b.i64s()?).map(combine).collect())?])
+        Ok(vec![Array::from_i64(
+            dtype,
+            call.shape(),
+            a.i64s()?.iter().zip(&*b.i64s()?).map(combine).collect(),
+        )?])
     }
 
     fn gradient(&self, rt: &Runtime, backward: &Backward) -> Result<Gradients> {

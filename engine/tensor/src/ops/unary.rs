@@ -150,7 +150,8 @@ impl Op for Unary {
             Self::Log1p => over(rt.add(x, &number(1.0))),
             // As in TensorFlow, no gradient stays none even where the slope is infinite.
             Self::Sqrt => {
-                let is_idle = rt.logical_and(&rt.equal(g, &number(0.0))?, &rt.equal(y, &number(0.0))?)?;
+                let is_idle =
+                    rt.logical_and(&rt.equal(g, &number(0.0))?, &rt.equal(y, &number(0.0))?)?;
                 over(rt.select(&is_idle, &number(1.0), &rt.add(y, y)?))
             }
             Self::Rsqrt => times(rt.mul(&rt.square(y)?, &rt.mul(y, &number(-0.5))?)),

@@ -46,9 +46,16 @@ impl Cases {
             });
         }
         self.add("Atan2", &[&[2, 3], &[3]], |rt, x| rt.atan2(&x[0], &x[1]));
-        for method in [Interpolation::Bilinear, Interpolation::Bicubic, Interpolation::Area, Interpolation::Lanczos(3.0)] {
+        for method in [
+            Interpolation::Bilinear,
+            Interpolation::Bicubic,
+            Interpolation::Area,
+            Interpolation::Lanczos(3.0),
+        ] {
             for (length, antialias) in [(2.0, true), (7.0, false)] {
-                self.add("resample", &[&[2, 5, 2]], move |rt, x| rt.resample(&x[0], 1, &rt.scalar(DType::I32, length), method, antialias));
+                self.add("resample", &[&[2, 5, 2]], move |rt, x| {
+                    rt.resample(&x[0], 1, &rt.scalar(DType::I32, length), method, antialias)
+                });
             }
         }
         for &op in Binary::ALL.iter().filter(|op| !op.op_name().starts_with("Logical")) {

@@ -24,6 +24,7 @@ def roll(input: Any, shift: Any, axis: Any, name: str | None = None) -> Any:
 
 def repeat(input: Any, repeats: Any, axis: Any = None, name: str | None = None) -> Any:
     x, repeats = tensor(input), tf.cast(repeats, tf.int32)
+    tf.debugging.assert_non_negative(repeats, message="repeats must not be negative")
     if axis is None or x.shape.rank == 0:
         x, axis = tf.reshape(x, [-1]), 0
     size = sizes(x)[axis]
@@ -47,6 +48,8 @@ def pad(
             "Value of argument `mode` expected to be one of CONSTANT, REFLECT, or SYMMETRIC. "
             f"Received `mode` = {mode}"
         )
+    if not tf.convert_to_tensor(paddings).shape.is_compatible_with([x.shape.rank, 2]):
+        raise invalid("The first dimension of paddings must be the rank of inputs")
     for axis, size in enumerate(sizes(x)):
         before, after = static(paddings[axis][0]), static(paddings[axis][1])
         known = [number for number in (before, after) if not tf.is_tensor(number)]

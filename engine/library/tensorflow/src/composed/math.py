@@ -45,6 +45,8 @@ class _OfMath:
         name: str | None = None,
     ) -> Any:
         x = tensor(x)
+        if x.shape[axis] == 0:
+            return x
         if reverse:
             return tf.reverse(tf.math.cumprod(tf.reverse(x, [axis]), axis, exclusive), [axis])
         rows = tf.unstack(x, axis=axis)

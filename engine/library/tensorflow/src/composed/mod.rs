@@ -5,7 +5,10 @@ use std::rc::Rc;
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 use tpulab_python::{Args, ModuleDef, Source, Value, composed};
-use tpulab_tensor::{Array, Backward, Call, Effect, Gradients, Inputs, Interpolation, Op, Result, Runtime, Spec, Tensor};
+use tpulab_tensor::{
+    Array, Backward, Call, Effect, Gradients, Inputs, Interpolation, Op, Result, Runtime, Spec,
+    Tensor,
+};
 
 use crate::{
     Out, Tf,
@@ -31,7 +34,11 @@ pub(crate) static SUPPORT: ModuleDef = ModuleDef {
         ops!("kernel(op, function, inputs, specs, varies=False)", kernel),
         tf!("with_gradient(outputs, inputs, backward)", with_gradient),
         tf!("seeded(seed, function)", async seeded),
-        op!("take_along(x, indices, axis)", |tf, args| tf.take_along(&tf.tensor(&args[0])?, &tf.tensor(&args[1])?, args.get("axis")?)),
+        op!("take_along(x, indices, axis)", |tf, args| tf.take_along(
+            &tf.tensor(&args[0])?,
+            &tf.tensor(&args[1])?,
+            args.get("axis")?
+        )),
         op!("resample(x, axis, length, method, antialias)", |tf, args| {
             let method = match args["method"].as_str().unwrap_or_default() {
                 "bilinear" => Interpolation::Bilinear,
@@ -41,29 +48,61 @@ pub(crate) static SUPPORT: ModuleDef = ModuleDef {
                 "lanczos5" => Interpolation::Lanczos(5.0),
                 "gaussian" => Interpolation::Gaussian,
                 "mitchellcubic" => Interpolation::Mitchell,
-                other => return Err(tpulab_python::value_error(format!("Resize method is not implemented: {other}")).into()),
+                other => {
+                    return Err(tpulab_python::value_error(format!(
+                        "Resize method is not implemented: {other}"
+                    ))
+                    .into());
+                }
             };
-            Ok(tf.resample(&tf.tensor(&args[0])?, args.get("axis")?, &tf.integers(&args["length"])?, method, args.get("antialias")?)?)
+            Ok(tf.resample(
+                &tf.tensor(&args[0])?,
+                args.get("axis")?,
+                &tf.integers(&args["length"])?,
+                method,
+                args.get("antialias")?,
+            )?)
         }),
         op!("convolve(x, filters, strides, is_same, dilations)", |tf, args| {
             let [x, filters] = tf.operands([&args[0], &args[1]])?;
-            Ok(tf.conv2d(&x, &filters, pair(args, "strides")?, padding(args)?, pair(args, "dilations")?)?)
+            Ok(tf.conv2d(
+                &x,
+                &filters,
+                pair(args, "strides")?,
+                padding(args)?,
+                pair(args, "dilations")?,
+            )?)
         }),
         op!("pool(x, size, strides, is_same, is_max)", |tf, args| {
             let pool = if args.get("is_max")? { Runtime::max_pool2d } else { Runtime::avg_pool2d };
-            Ok(pool(tf, &tf.tensor(&args[0])?, pair(args, "size")?, pair(args, "strides")?, padding(args)?)?)
+            Ok(pool(
+                tf,
+                &tf.tensor(&args[0])?,
+                pair(args, "size")?,
+                pair(args, "strides")?,
+                padding(args)?,
+            )?)
         }),
-        tf!("fingerprint(text)", |_, args| Ok(farmhash::fingerprint64(&crate::proto::messages::bytes(&args[0])?).into())),
+        tf!("fingerprint(text)", |_, args| Ok(farmhash::fingerprint64(
+            &crate::proto::messages::bytes(&args[0])?
+        )
+        .into())),
         composed!(HELPERS),
     ]],
 };
 
 fn pair(args: &Args, name: &str) -> Out<[usize; 2]> {
-    args.get::<Vec<usize>>(name)?.try_into().map_err(|_| crate::invalid_argument(format!("{name} must have two numbers")))
+    args.get::<Vec<usize>>(name)?
+        .try_into()
+        .map_err(|_| crate::invalid_argument(format!("{name} must have two numbers")))
 }
 
 fn padding(args: &Args) -> Out<tpulab_tensor::Padding> {
-    Ok(if args.get("is_same")? { tpulab_tensor::Padding::Same } else { tpulab_tensor::Padding::Valid })
+    Ok(if args.get("is_same")? {
+        tpulab_tensor::Padding::Same
+    } else {
+        tpulab_tensor::Padding::Valid
+    })
 }
 
 fn tensors(tf: &Tf, list: &Value) -> Out<Vec<Tensor>> {
@@ -76,12 +115,20 @@ fn list(tf: &Tf, tensors: &[Tensor]) -> Value {
 
 /// An op whose kernel is a Python function from eager tensors to one result for each spec.
 fn kernel(tf: &Tf, args: &Args) -> Out<Value> {
-    let specs = args.get::<Vec<Value>>("specs")?.iter().map(|spec| tf.spec(spec)).collect::<Out<Vec<_>>>()?;
+    let specs = args
+        .get::<Vec<Value>>("specs")?
+        .iter()
+        .map(|spec| tf.spec(spec))
+        .collect::<Out<Vec<_>>>()?;
     let (function, outputs) = (args["function"].clone(), specs.clone());
     let body = move |tf: &Tf, arrays: &[Array]| {
         let inputs = Vec::from_iter(arrays.iter().map(|array| tf.wrap(tf.constant(array.clone()))));
         let results: Vec<Value> = tf.vm.run_now(tf.vm.call(&function, inputs))?.to()?;
-        results.iter().zip(&outputs).map(|(result, spec)| data_of(&tf.tensor_as(result, spec.dtype)?)).collect()
+        results
+            .iter()
+            .zip(&outputs)
+            .map(|(result, spec)| data_of(&tf.tensor_as(result, spec.dtype)?))
+            .collect()
     };
     let effect = match args.get("varies")? {
         _ if specs.is_empty() => Effect::Writes,
@@ -104,11 +151,20 @@ struct CustomGradient {
 impl CustomGradient {
     fn slopes(&self, backward: &Backward) -> Out<Gradients> {
         let (tf, inputs) = (&self.tf, &backward.inputs[self.outputs..]);
-        let incoming = (0..self.outputs).map(|output| backward.incoming_or_zeros(tf, output)).collect::<Result<Vec<_>>>()?;
+        let incoming = (0..self.outputs)
+            .map(|output| backward.incoming_or_zeros(tf, output))
+            .collect::<Result<Vec<_>>>()?;
         let is_original = inputs.iter().map(Tensor::id).eq(self.originals.iter().copied());
-        let slopes = tf.vm.run_now(tf.vm.call(&self.backward, [list(tf, &incoming), list(tf, inputs), is_original.into()]))?;
-        let slope = |(slope, input): (&Value, &Tensor)| (!slope.is_none()).then(|| tf.tensor_as(slope, input.dtype())).transpose();
-        std::iter::repeat_with(|| Ok(None)).take(self.outputs).chain(slopes.to::<Vec<Value>>()?.iter().zip(inputs).map(slope)).collect()
+        let slopes = tf.vm.run_now(
+            tf.vm.call(&self.backward, [list(tf, &incoming), list(tf, inputs), is_original.into()]),
+        )?;
+        let slope = |(slope, input): (&Value, &Tensor)| {
+            (!slope.is_none()).then(|| tf.tensor_as(slope, input.dtype())).transpose()
+        };
+        std::iter::repeat_with(|| Ok(None))
+            .take(self.outputs)
+            .chain(slopes.to::<Vec<Value>>()?.iter().zip(inputs).map(slope))
+            .collect()
     }
 }
 
@@ -133,13 +189,20 @@ impl Op for CustomGradient {
 fn with_gradient(tf: &Tf, args: &Args) -> Out<Value> {
     let (outputs, inputs) = (tensors(tf, &args["outputs"])?, tensors(tf, &args["inputs"])?);
     let originals = inputs.iter().map(Tensor::id).collect();
-    let op = CustomGradient { tf: tf.clone(), outputs: outputs.len(), originals, backward: args["backward"].clone() };
+    let op = CustomGradient {
+        tf: tf.clone(),
+        outputs: outputs.len(),
+        originals,
+        backward: args["backward"].clone(),
+    };
     Ok(list(tf, &tf.apply(Rc::new(op), &Vec::from_iter(outputs.iter().chain(&inputs)))?))
 }
 
 /// Calls a function whose random numbers depend on the integers of `seed` alone.
 async fn seeded(tf: &Tf, args: &Args) -> Out<Value> {
-    let seed = farmhash::fingerprint64(&crate::proto::tensor::raw_bytes(&tf.array(&args["seed"])?.cast(tpulab_tensor::DType::I64)?)?);
+    let seed = farmhash::fingerprint64(&crate::proto::tensor::raw_bytes(
+        &tf.array(&args["seed"])?.cast(tpulab_tensor::DType::I64)?,
+    )?);
     let outer = tf.with_rng(|rng| std::mem::replace(rng, Pcg32::seed_from_u64(seed)));
     let result = tf.vm.call(&args["function"], []).await;
     tf.with_rng(|rng| *rng = outer);

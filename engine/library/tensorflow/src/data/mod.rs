@@ -101,7 +101,13 @@ static DATASET: ClassDef = ClassDef::new(
         folds::METHODS,
         &[
             getter!("element_spec", |tf, this| element_spec(tf, &*this.to::<Rc<Dataset>>()?)),
-            Member::run_only(&[tf!("__repr__(self)", async repr), tf!("__getitem__(self, index)", |_, _| Err(raise(&TYPE_ERROR, "'Dataset' object is not subscriptable")))]),
+            Member::run_only(&[
+                tf!("__repr__(self)", async repr),
+                tf!("__getitem__(self, index)", |_, _| Err(raise(
+                    &TYPE_ERROR,
+                    "'Dataset' object is not subscriptable"
+                ))),
+            ]),
             tf!("__iter__(self)", |tf, args| args.this::<Dataset>()?.iterator(
                 tf,
                 true,
@@ -152,7 +158,8 @@ static EXPERIMENTAL: ModuleDef = ModuleDef {
     members: &[
         CONSTANTS,
         options::POLICIES,
-        selection::EXPERIMENTAL, &[tpulab_python::composed!(crate::composed::TABLES)],
+        selection::EXPERIMENTAL,
+        &[tpulab_python::composed!(crate::composed::TABLES)],
         &[tf!("cardinality(dataset)", cardinality)],
     ],
 };

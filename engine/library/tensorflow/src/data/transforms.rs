@@ -258,11 +258,13 @@ fn concatenate(tf: &Tf, args: &Args) -> Out<Value> {
             matches!(nest, Nest::Dict(_))
                 || nest.children().iter().any(|child| matches!(child, Nest::Dict(_)))
         };
-        return Err(if tf.is_check() || is_reordered(&first.element) && is_reordered(&second.element) {
-            crate::lacks("concatenating datasets whose elements differ")
-        } else {
-            raise(&TYPE_ERROR, "Incompatible dataset elements")
-        });
+        return Err(
+            if tf.is_check() || is_reordered(&first.element) && is_reordered(&second.element) {
+                crate::lacks("concatenating datasets whose elements differ")
+            } else {
+                raise(&TYPE_ERROR, "Incompatible dataset elements")
+            },
+        );
     }
     let pairs = first.element.leaves().into_iter().zip(second.element.leaves());
     let element = first

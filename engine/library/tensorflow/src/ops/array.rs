@@ -14,15 +14,14 @@ pub(crate) static MEMBERS: &[Member] = &[
         tf.size(&tf.tensor(&args[0])?, tf.dtype(&args[1])?)?
     )),
     op!("rank(input, name=None)", |tf, args| match tf.spec_of(&args[0])?.shape.rank() {
-        None if !tf.is_check() => Ok(tf.size(&tf.shape(&tf.tensor(&args[0])?, DType::I32)?, DType::I32)?),
+        None if !tf.is_check() =>
+            Ok(tf.size(&tf.shape(&tf.tensor(&args[0])?, DType::I32)?, DType::I32)?),
         rank => Ok(tf.scalar(DType::I32, rank.ok_or_else(lost)? as f64)),
     }),
-    Member::run_only(&[
-        crate::tf!("get_static_value(tensor, !partial=False)", |tf, args| {
-            let known = tf.tensor(&args[0])?.known_value().cloned();
-            Ok(known.map(|array| tpulab_numpy::array_or_scalar(&tf.vm, tf.constant(array))).into())
-        }),
-    ]),
+    Member::run_only(&[crate::tf!("get_static_value(tensor, !partial=False)", |tf, args| {
+        let known = tf.tensor(&args[0])?.known_value().cloned();
+        Ok(known.map(|array| tpulab_numpy::array_or_scalar(&tf.vm, tf.constant(array))).into())
+    })]),
     op!("reshape(tensor, shape, name=None)", |tf, args| Ok(
         tf.reshape(&tf.tensor(&args[0])?, &tf.sizes(&args["shape"])?)?
     )),
@@ -56,9 +55,10 @@ pub(crate) static MEMBERS: &[Member] = &[
     ops!("split(value, num_or_size_splits, axis=0, num=None, name=None)", |tf, args| {
         let (x, axis) = (tf.tensor(&args[0])?, args.get("axis")?);
         let explain = |error| tf.explain(crate::Fault::Tensor(error), args);
-Ok(list(
+        Ok(list(
             tf,
-            match tf.vm.sequence(&args[1]).and_then(|sizes| Value::tuple(sizes).to::<Vec<i64>>()) { Ok(sizes) => tf.split_sizes(&x, &sizes, axis)?,
+            match tf.vm.sequence(&args[1]).and_then(|sizes| Value::tuple(sizes).to::<Vec<i64>>()) {
+                Ok(sizes) => tf.split_sizes(&x, &sizes, axis)?,
                 Err(_) => tf.split(&x, args[1].to()?, axis).map_err(explain)?,
             },
         ))
@@ -89,7 +89,9 @@ fn list(tf: &Tf, tensors: Vec<Tensor>) -> Value {
 fn pad(tf: &Tf, args: &Args) -> Out<Tensor> {
     let x = tf.tensor(&args[0])?;
     let value = match &args["constant_values"] {
-        Value::Int(0) if x.dtype().is_some_and(|dtype| !dtype.is_numeric()) => tf.filler(&Value::None, &x)?,
+        Value::Int(0) if x.dtype().is_some_and(|dtype| !dtype.is_numeric()) => {
+            tf.filler(&Value::None, &x)?
+        }
         given => tf.operands([&args[0], given])?[1].clone(),
     };
     let paddings = tf.tensor_as(&args["paddings"], Some(DType::I32))?;
@@ -102,15 +104,21 @@ fn pad(tf: &Tf, args: &Args) -> Out<Tensor> {
 }
 
 pub(crate) fn masked(tf: &Tf, x: &Tensor, mask: &Tensor, axis: i64) -> Out<Tensor> {
-    let is_misfit = |(at, dim): (i64, &tpulab_tensor::Dim)| x.shape().dim(axis + at).merge(*dim).is_none();
+    let is_misfit =
+        |(at, dim): (i64, &tpulab_tensor::Dim)| x.shape().dim(axis + at).merge(*dim).is_none();
     if !tf.is_check() && (0..).zip(mask.shape().dims().unwrap_or_default()).any(is_misfit) {
-        return Err(tpulab_python::value_error(format!("Shapes {} and {} are incompatible", x.shape(), mask.shape())).into());
+        return Err(tpulab_python::value_error(format!(
+            "Shapes {} and {} are incompatible",
+            x.shape(),
+            mask.shape()
+        ))
+        .into());
     }
     let positions = tf.nonzero(mask)?;
     match mask.rank().ok_or_else(lost)? {
         1 => Ok(tf.gather(x, &tf.squeeze(&positions, Some(&[1]))?, axis)?),
         _ if !tf.is_check() && axis == 0 => super::scatter::gather_nd(tf, x, &positions, 0),
-rank => {
+        rank => {
             let shape = spliced(x.shape(), axis, rank, &[positions.shape().dim(0)]);
             tf.uncomputed("GatherV2", &[x, &positions], Spec::new(x.dtype(), shape))
         }

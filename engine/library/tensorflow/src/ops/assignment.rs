@@ -45,7 +45,10 @@ pub(crate) static OF_VARIABLE: &[Member] = &[
             args,
             Merge::Subtract
         )),
-        tf!("__setitem__(self, index, value)", |_, _| Err(tpulab_python::type_error("'ResourceVariable' object does not support item assignment").into())),
+        tf!("__setitem__(self, index, value)", |_, _| Err(tpulab_python::type_error(
+            "'ResourceVariable' object does not support item assignment"
+        )
+        .into())),
         tf!("sparse_read(self, indices, name=None)", |tf, args| Ok(tf.wrap(tf.gather(
             &tf.tensor(&args[0])?,
             &tf.tensor(&args[1])?,

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tpulab_python::{composed, Args, Member, ModuleDef, Value, function};
+use tpulab_python::{Args, Member, ModuleDef, Value, composed, function};
 use tpulab_tensor::{Array, DType, Reduction, Runtime, Tensor};
 
 use super::{
@@ -45,7 +45,7 @@ static DEBUGGING: ModuleDef = ModuleDef {
         recorded! { "check_numerics(tensor, message, name=None)" "assert_all_finite(x, message, name=None)" => "CheckNumerics" same; },
         &[
             composed!(crate::composed::DEBUGGING),
-Member::CheckOnly(&[tf!("assert_near(x, y, *args, **kwargs)", |tf, args| {
+            Member::CheckOnly(&[tf!("assert_near(x, y, *args, **kwargs)", |tf, args| {
                 Ok(tf
                     .unemulated(
                         "Assert",
@@ -54,9 +54,8 @@ Member::CheckOnly(&[tf!("assert_near(x, y, *args, **kwargs)", |tf, args| {
                     )
                     .map(drop)?
                     .into())
-            }),
-            ]),
-function!("set_log_device_placement(~enabled=False)", |_, _| Ok(Value::None)),
+            })]),
+            function!("set_log_device_placement(~enabled=False)", |_, _| Ok(Value::None)),
         ],
     ],
 };

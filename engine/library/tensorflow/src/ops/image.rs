@@ -1,6 +1,6 @@
 //! `tf.image`.
 
-use tpulab_python::{composed, Args, Member, ModuleDef, Value};
+use tpulab_python::{Args, Member, ModuleDef, Value, composed};
 use tpulab_target::Version;
 use tpulab_tensor::{DType, Dim, Index, Shape, Spec, Tensor};
 
@@ -15,13 +15,15 @@ pub(crate) static IMAGE: ModuleDef = ModuleDef {
     name: "tensorflow.image",
     members: &[
         CODECS,
+        super::pictures::CODECS,
         &[
             Member::Module("ResizeMethod", &RESIZE_METHOD),
             Member::CheckOnly(&[op!(
                 "resize(images, size, method='bilinear', preserve_aspect_ratio=False, antialias=False, name=None)",
                 resize
-            ),]),
-composed!(crate::composed::GEOMETRY), composed!(crate::composed::COLOURS),
+            )]),
+            composed!(crate::composed::GEOMETRY),
+            composed!(crate::composed::COLOURS),
             op!("flip_left_right(image)", |tf, args| flip(tf, args, 1)),
             op!("flip_up_down(image)", |tf, args| flip(tf, args, 2)),
         ],

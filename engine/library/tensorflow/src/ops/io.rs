@@ -10,6 +10,7 @@ pub(crate) static IO: ModuleDef = ModuleDef {
     name: "tensorflow.io",
     members: &[
         image::CODECS,
+        super::pictures::CODECS,
         crate::files::OF_IO,
         &[
             Member::Class(&FIXED_LENGTH),
@@ -21,7 +22,7 @@ pub(crate) static IO: ModuleDef = ModuleDef {
         parsing::DECODERS,
         &[Member::run_only(&[tf!(
             "decode_csv(records, record_defaults, field_delim=',', use_quote_delim=True, na_value='', select_cols=None, name=None)",
-            parsing::decode_csv
+            super::csv::decode_csv
         )])],
     ],
 };

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tpulab_python::{composed, Args, Member, ModuleDef};
+use tpulab_python::{Args, Member, ModuleDef, composed};
 use tpulab_tensor::{DType, Dim, Shape, Spec, Tensor};
 
 use super::{
@@ -23,16 +23,18 @@ pub(crate) static SHARED: &[Member] = &[
             Ok(tf.one_hot(&diagonal, &columns, -1, tf.dtype(&args["dtype"])?)?)
         }
     ),
-    Member::CheckOnly(&[op!("einsum(equation, *inputs, name=None, optimize=None)", einsum),
-    op!("tensordot(a, b, axes, name=None)", |tf, args| {
-        let [a, b] = tf.operands([&args["a"], &args["b"]])?;
-        let kept = |count: usize| {
-            let (a, b) = a.shape().dims().zip(b.shape().dims())?;
-            Some([a.get(..a.len().checked_sub(count)?)?, b.get(count..)?].concat().into())
-        };
-        let shape = args.get("axes").ok().and_then(kept).unwrap_or(Shape::Opaque);
-        tf.opaque_op("MatMul", &[&a, &b], Spec::new(a.dtype(), shape))
-    }),]),
+    Member::CheckOnly(&[
+        op!("einsum(equation, *inputs, name=None, optimize=None)", einsum),
+        op!("tensordot(a, b, axes, name=None)", |tf, args| {
+            let [a, b] = tf.operands([&args["a"], &args["b"]])?;
+            let kept = |count: usize| {
+                let (a, b) = a.shape().dims().zip(b.shape().dims())?;
+                Some([a.get(..a.len().checked_sub(count)?)?, b.get(count..)?].concat().into())
+            };
+            let shape = args.get("axes").ok().and_then(kept).unwrap_or(Shape::Opaque);
+            tf.opaque_op("MatMul", &[&a, &b], Spec::new(a.dtype(), shape))
+        }),
+    ]),
 ];
 
 pub(crate) static LINALG: ModuleDef = ModuleDef {

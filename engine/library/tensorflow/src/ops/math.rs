@@ -15,7 +15,9 @@ pub fn unary(tf: &Tf, args: &Args, apply: fn(&Runtime, &Tensor) -> Result<Tensor
 pub(crate) fn binary(tf: &Tf, args: &Args, apply: BinaryOp) -> Out<Tensor> {
     let [left, right] = match tf.operands([&args[0], &args[1]]) {
         // An eager `+` keeps the dtype of a number that does not fit, and fails in the op instead.
-        Err(_) if !tf.is_check() && args.callee() == "__add__" && !tf.is_tracing() => [tf.tensor(&args[0])?, tf.tensor(&args[1])?],
+        Err(_) if !tf.is_check() && args.callee() == "__add__" && !tf.is_tracing() => {
+            [tf.tensor(&args[0])?, tf.tensor(&args[1])?]
+        }
         operands => operands?,
     };
     Ok(apply(tf, &left, &right)?)
@@ -25,13 +27,20 @@ pub(crate) fn binary(tf: &Tf, args: &Args, apply: BinaryOp) -> Out<Tensor> {
 pub(crate) fn add(rt: &Runtime, left: &Tensor, right: &Tensor) -> Result<Tensor> {
     let is_text =
         [left, right].iter().all(|side| side.dtype().is_none_or(|dtype| dtype == DType::String));
-    match left.shape().broadcast(right.shape()) { Some(shape) if is_text && rt.mode() == tpulab_tensor::Mode::Shapes && left.dtype().or(right.dtype()).is_some() => Ok(rt
-            .unemulated(
-                "StringJoin",
-                &[left, right],
-                vec![tpulab_tensor::Spec::new(DType::String, shape)],
-            )?
-            .remove(0)),
+    match left.shape().broadcast(right.shape()) {
+        Some(shape)
+            if is_text
+                && rt.mode() == tpulab_tensor::Mode::Shapes
+                && left.dtype().or(right.dtype()).is_some() =>
+        {
+            Ok(rt
+                .unemulated(
+                    "StringJoin",
+                    &[left, right],
+                    vec![tpulab_tensor::Spec::new(DType::String, shape)],
+                )?
+                .remove(0))
+        }
         _ => rt.add(left, right),
     }
 }
@@ -87,8 +96,9 @@ pub(crate) static SPECIAL: &[Member] = &[
     Member::run_only(table!(binary "(y, x, name=None)": "atan2" => Runtime::atan2)),
 ];
 
-pub(crate) static SPECIAL_OF_MATH: &[Member] =
-    &[Member::run_only(table!(unary "(x, name=None)": "erfc" => Runtime::erfc, "lgamma" => Runtime::lgamma))];
+pub(crate) static SPECIAL_OF_MATH: &[Member] = &[Member::run_only(
+    table!(unary "(x, name=None)": "erfc" => Runtime::erfc, "lgamma" => Runtime::lgamma),
+)];
 
 pub(crate) static BITWISE: tpulab_python::ModuleDef = tpulab_python::ModuleDef {
     name: "tensorflow.bitwise",
@@ -102,7 +112,12 @@ pub(crate) static BITWISE: tpulab_python::ModuleDef = tpulab_python::ModuleDef {
 };
 
 /// `&`, `|` and `^` work on the bits of integers.
-pub(crate) fn logic(rt: &Runtime, left: &Tensor, right: &Tensor, [on_bools, on_bits]: [BinaryOp; 2]) -> Result<Tensor> {
+pub(crate) fn logic(
+    rt: &Runtime,
+    left: &Tensor,
+    right: &Tensor,
+    [on_bools, on_bits]: [BinaryOp; 2],
+) -> Result<Tensor> {
     let has_integer = [left, right].iter().any(|side| side.dtype().is_some_and(DType::is_integer));
     if has_integer { on_bits(rt, left, right) } else { on_bools(rt, left, right) }
 }

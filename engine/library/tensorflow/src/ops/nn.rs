@@ -1,6 +1,6 @@
 //! `tf.nn`.
 
-use tpulab_python::{composed, Args, Member, ModuleDef, Value};
+use tpulab_python::{Args, Member, ModuleDef, Value, composed};
 use tpulab_tensor::{DType, Result, Runtime, Tensor};
 
 use super::{

@@ -84,6 +84,9 @@ impl Tf {
     /// `np.take_along_axis`, for indices that have the other sizes of `x`.
     pub fn take_along(&self, x: &Tensor, indices: &Tensor, axis: i64) -> Out<Tensor> {
         self.moved("GatherV2", x, &[indices], indices.shape().clone(), move |tf, shape, indices| {
+            if indices[0].rank() != shape.len() {
+                return Err(invalid_argument("The indices must have the rank of the tensor."));
+            }
             let (axis, mut picks) = (axis_of(axis, shape.len())?, usizes(&indices[0])?.into_iter());
             tf.tabulate(indices[0].shape(), &mut |index| {
                 index[axis] = picks.next().unwrap_or_default();

@@ -1,6 +1,6 @@
 //! `tf.random`. The distributions are TensorFlow's; the numbers drawn for a seed are not.
 
-use tpulab_python::{composed, Args, ModuleDef, Value};
+use tpulab_python::{Args, ModuleDef, Value, composed};
 use tpulab_tensor::{DType, Result, Runtime, Spec, Tensor};
 
 use super::recorded::{recorded, same};
@@ -19,7 +19,7 @@ pub(crate) static RANDOM: ModuleDef = ModuleDef {
         },
         &[
             composed!(crate::composed::RANDOM),
-tf!("set_seed(seed)", |tf, args| {
+            tf!("set_seed(seed)", |tf, args| {
                 tf.set_seed(args.get::<Option<i64>>("seed")?.unwrap_or_default() as u64);
                 Ok(Value::None)
             }),
@@ -54,7 +54,10 @@ fn drawn(tf: &Tf, args: &Args, _: &Tensor) -> Out<Spec> {
 fn uniform(tf: &Tf, args: &Args) -> Out<Tensor> {
     let (shape, dtype) = (tf.sizes(&args["shape"])?, tf.dtype(&args["dtype"])?);
     if dtype.is_integer() && args["maxval"].is_none() {
-        return Err(tpulab_python::value_error(format!("Must specify maxval for integer dtype tf.{dtype}")).into());
+        return Err(tpulab_python::value_error(format!(
+            "Must specify maxval for integer dtype tf.{dtype}"
+        ))
+        .into());
     }
     let low = parameter(tf, &args["minval"], dtype)?;
     let high = if args["maxval"].is_none() {

@@ -27,7 +27,9 @@ pub(crate) static COMPUTED: &[Member] = &[
             Spec::new(tf.dtype(&args["out_idx"])?, x.shape().clone()),
         ];
         Ok(Value::tuple(
-            tf.unemulated("Unique", &[&x], specs)?.into_iter().map(|output| tf.wrap(output)), )) })]),
+            tf.unemulated("Unique", &[&x], specs)?.into_iter().map(|output| tf.wrap(output)),
+        ))
+    })]),
     Member::run_only(&[op!("bitcast(input, type, name=None)", bitcast)]),
 ];
 
@@ -51,7 +53,11 @@ fn bitcast(tf: &Tf, args: &Args) -> Out<Tensor> {
         return Err(lacks("`bitcast` to a dtype of another size"));
     }
     tf.kernel("Bitcast", &[&x], Spec::new(dtype, x.shape().clone()), move |_, x| {
-        crate::proto::tensor::from_raw_bytes(dtype, x[0].shape(), &crate::proto::tensor::raw_bytes(&x[0])?)
+        crate::proto::tensor::from_raw_bytes(
+            dtype,
+            x[0].shape(),
+            &crate::proto::tensor::raw_bytes(&x[0])?,
+        )
     })
 }
 
@@ -74,7 +80,8 @@ fn slice(tf: &Tf, args: &Args) -> Out<Tensor> {
     let (x, begin, size) =
         (tf.tensor(&args[0])?, tf.integers(&args["begin"])?, tf.integers(&args["size"])?);
     let Some((starts, sizes)) = begin.partial_value().zip(size.partial_value()) else {
-        return tf.uncomputed( "Slice",
+        return tf.uncomputed(
+            "Slice",
             &[&x, &begin, &size],
             Spec::new(x.dtype(), of_rank(x.rank())),
         );
@@ -92,7 +99,8 @@ fn slice(tf: &Tf, args: &Args) -> Out<Tensor> {
     };
     match starts.iter().zip(&sizes).enumerate().map(range).collect::<Option<Vec<_>>>() {
         Some(index) => Ok(tf.slice(&x, &index)?),
-        None => tf.uncomputed( "Slice",
+        None => tf.uncomputed(
+            "Slice",
             &[&x, &begin, &size],
             Spec::new(x.dtype(), tf.spelled(&args["size"])?),
         ),
@@ -101,14 +109,19 @@ fn slice(tf: &Tf, args: &Args) -> Out<Tensor> {
 
 /// `tf.gather`, which has no kernel here if the indices share batch axes with `params`.
 pub(super) fn gather(tf: &Tf, args: &Args) -> Out<Tensor> {
-    let (x, indices, shared) =
-        (tf.tensor(&args[0])?, tf.tensor(&args["indices"])?, usize::try_from(args.get::<i64>("batch_dims")?).map_err(|_| lacks("negative `batch_dims`"))?);
+    let (x, indices, shared) = (
+        tf.tensor(&args[0])?,
+        tf.tensor(&args["indices"])?,
+        usize::try_from(args.get::<i64>("batch_dims")?)
+            .map_err(|_| lacks("negative `batch_dims`"))?,
+    );
     let axis = args.get::<Option<i64>>("axis")?.unwrap_or(shared as i64);
     if shared == 0 {
         return Ok(tf.gather(&x, &indices, axis)?);
     }
     let picked = indices.shape().dims().and_then(|dims| dims.get(shared..)).ok_or_else(lost)?;
-    tf.uncomputed( "GatherV2",
+    tf.uncomputed(
+        "GatherV2",
         &[&x, &indices],
         Spec::new(x.dtype(), spliced(x.shape(), axis, 1, picked)),
     )

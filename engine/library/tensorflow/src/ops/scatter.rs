@@ -133,6 +133,16 @@ fn count_for(tf: &Tf, ids: &Tensor) -> Out<Tensor> {
 
 fn segments(tf: &Tf, args: &Args, kind: Reduction) -> Out<Tensor> {
     let (data, ids) = (tf.tensor(&args[0])?, tf.tensor(&args["segment_ids"])?);
+    let leading = ids.rank().and_then(|rank| {
+        Some(Shape::from(data.shape().dims()?.get(..rank).unwrap_or_default().to_vec()))
+    });
+    if leading.is_some_and(|leading| leading.merge(ids.shape()).is_none()) {
+        return Err(invalid_argument(format!(
+            "data.shape = {} does not start with segment_ids.shape = {}",
+            data.shape(),
+            ids.shape()
+        )));
+    }
     match args.find("num_segments") {
         Some(count) => reduce_segments(tf, &data, &ids, &tf.integers(count)?, kind, None),
         None => reduce_segments(

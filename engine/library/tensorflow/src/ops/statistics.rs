@@ -82,7 +82,7 @@ async fn top_k(tf: &Tf, args: &Args) -> Out<Value> {
     )?;
     let values = match x.rank() {
         Some(1) => tf.gather(&x, &indices, 0)?,
-_ if !tf.is_check() => tf.take_along(&x, &indices, -1)?,
+        _ if !tf.is_check() => tf.take_along(&x, &indices, -1)?,
         _ => tf.opaque_op("TopKV2", &[&x], Spec::new(x.dtype(), indices.shape().clone()))?,
     };
     let named_tuple = tf.vm.import("collections.namedtuple")?.unwrap_or_default();
@@ -103,7 +103,10 @@ fn reduce(tf: &Tf, args: &Args, statistic: Statistic) -> Out<Tensor> {
 
 fn spread(tf: &Tf, args: &Args) -> Out<Tensor> {
     if tf.spec_of(&args[0])?.dtype.is_some_and(DType::is_integer) {
-        return Err(tpulab_python::type_error("Input must be either real or complex. Received integer type.").into());
+        return Err(tpulab_python::type_error(
+            "Input must be either real or complex. Received integer type.",
+        )
+        .into());
     }
     reduce(tf, args, variance)
 }

@@ -1,6 +1,6 @@
 //! `tf.strings`.
 
-use tpulab_python::{composed, Args, Member, ModuleDef, Value};
+use tpulab_python::{Args, Member, ModuleDef, Value, composed};
 use tpulab_tensor::{DType, Shape, Spec, Tensor};
 
 use super::recorded::{each_as, recorded};
@@ -20,19 +20,22 @@ pub(crate) static STRINGS: ModuleDef = ModuleDef {
             op!("length(input, ~unit='BYTE', name=None)", |tf, args| Ok(
                 tf.string_length(&tf.tensor(&args[0])?)?
             )),
-            composed!(crate::composed::STRINGS), composed!(crate::composed::STRINGS, "_Shared"),
-Member::CheckOnly(&[op!("join(inputs, separator='', name=None)", |tf, args| {
-                let parts = tf.tensor_list(&args[0])?;
-                let shape = parts
-                    .iter()
-                    .try_fold(Shape::scalar(), |shape, part| shape.broadcast(part.shape()));
-                tf.opaque_op(
-                    "StringJoin",
-                    &Vec::from_iter(&parts),
-                    Spec::new(DType::String, shape.unwrap_or(Shape::Opaque)),
-                )
-            }),
-            ops!("split(input, sep=None, maxsplit=-1, name=None)", split),]),
+            composed!(crate::composed::STRINGS),
+            composed!(crate::composed::STRINGS, "_Shared"),
+            Member::CheckOnly(&[
+                op!("join(inputs, separator='', name=None)", |tf, args| {
+                    let parts = tf.tensor_list(&args[0])?;
+                    let shape = parts
+                        .iter()
+                        .try_fold(Shape::scalar(), |shape, part| shape.broadcast(part.shape()));
+                    tf.opaque_op(
+                        "StringJoin",
+                        &Vec::from_iter(&parts),
+                        Spec::new(DType::String, shape.unwrap_or(Shape::Opaque)),
+                    )
+                }),
+                ops!("split(input, sep=None, maxsplit=-1, name=None)", split),
+            ]),
         ],
         recorded! {
             "lower(input, encoding='', name=None)" => "StringLower" text;

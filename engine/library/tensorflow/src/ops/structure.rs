@@ -1,6 +1,6 @@
 //! `tf.nest`.
 
-use tpulab_python::{composed, Args, ModuleDef, Value, value_error};
+use tpulab_python::{Args, ModuleDef, Value, composed, value_error};
 
 use crate::{Nest, Out, Tf, lacks, lost, tf};
 
@@ -11,7 +11,7 @@ pub(crate) static NEST: ModuleDef = ModuleDef {
             Ok(Value::list(sorted(parse(tf, &args[0])?)?.leaves().into_iter().cloned()))
         }),
         tf!("map_structure(func, *structures, expand_composites=False)", async map_structure),
-composed!(crate::composed::STRUCTURES, "_Nest"),
+        composed!(crate::composed::STRUCTURES, "_Nest"),
     ]],
 };
 

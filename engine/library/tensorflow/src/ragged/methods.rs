@@ -232,6 +232,7 @@ fn item(tf: &Tf, ragged: &Ragged, index: &[Index]) -> Out<Ragged> {
         (Index::Range { .. }, Some(Index::At(_))) => {
             Err(value_error("Cannot index into an inner ragged dimension.").into())
         }
+        (Index::Range { .. }, _) if picked.len() == 0 => ragged.between(tf, 0, 0),
         (Index::Range { .. }, None | Some(Index::Range { .. })) => {
             Ragged::stacked(tf, &picked.collect::<Out<Vec<_>>>()?)
         }

@@ -40,7 +40,7 @@ pub(crate) fn apply_to_ragged(tf: &Tf, args: &Args, body: OpBody) -> Out<Option<
     }
     let Some(like) = args.values().find_map(Ragged::of) else { return Ok(None) };
     like.check_scope(tf)?;
-let is_lookup =
+    let is_lookup =
         ["gather", "embedding_lookup"].contains(&name) && Ragged::of(&args[0]).is_none();
     let is_total = name == "size" || name.starts_with("reduce_") && args["axis"].is_none();
     if !is_total && let Some((_, kind)) = REDUCTIONS.iter().find(|(known, _)| *known == name) {

@@ -102,7 +102,11 @@ impl Ragged {
     }
 
     pub(super) fn check_scope(&self, tf: &Tf) -> Out<()> {
-        if tf.is_in_scope(&self.values) { Ok(()) } else { Err(lacks("a ragged tensor as the result of a graph")) }
+        if tf.is_in_scope(&self.values) {
+            Ok(())
+        } else {
+            Err(lacks("a ragged tensor as the result of a graph"))
+        }
     }
 
     pub(super) fn rows(&self, tf: &Tf) -> Out<Vec<Ragged>> {
@@ -122,7 +126,7 @@ impl Ragged {
     }
 
     /// Its rows from `start` up to `stop`.
-    fn between(&self, tf: &Tf, mut start: usize, mut stop: usize) -> Out<Ragged> {
+    pub(super) fn between(&self, tf: &Tf, mut start: usize, mut stop: usize) -> Out<Ragged> {
         let mut splits = Vec::new();
         for level in &self.splits {
             let all = usizes(&data_of(level)?)?;
@@ -198,7 +202,7 @@ impl Ragged {
     /// Dense, with each level as long as `sizes` says or else as its longest row.
     pub(super) fn padded(&self, tf: &Tf, filler: &Tensor, sizes: &[Option<usize>]) -> Out<Tensor> {
         self.check_scope(tf)?;
-let mut dense = self.values.clone();
+        let mut dense = self.values.clone();
         for (level, splits) in self.splits.iter().enumerate().rev() {
             let size = |axis: usize| sizes.get(axis).copied().flatten();
             let (rows, width) = (size(0).filter(|_| level == 0), size(level + 1));
