@@ -19,8 +19,10 @@ mod pool;
 mod random;
 mod reduce;
 mod replica;
+mod resample;
 mod reshape;
 mod slice;
+mod special;
 mod unary;
 pub(crate) mod window;
 
@@ -29,7 +31,9 @@ pub use compare::Comparison;
 pub use external::Callback;
 pub use lstm::{Activation, LstmOptions};
 pub use reduce::Reduction;
+pub use resample::Interpolation;
 pub use slice::{Bound, Index};
+pub use special::{Pairwise, Special};
 pub use unary::Unary;
 pub use window::Padding;
 
