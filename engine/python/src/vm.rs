@@ -101,6 +101,11 @@ impl Vm {
         self.shown_frame().map(|frame| frame.site.get()).unwrap_or_default()
     }
 
+    /// Whether the innermost frame runs a library's Python, and not the program's.
+    pub fn is_in_library(&self) -> bool {
+        self.frames.borrow().last().is_some_and(|frame| !frame.is_shown())
+    }
+
     fn shown_frame(&self) -> Option<Rc<Frame>> {
         self.frames.borrow().iter().rfind(|frame| frame.is_shown()).cloned()
     }

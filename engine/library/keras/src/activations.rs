@@ -1,9 +1,9 @@
 //! `keras.activations`.
 
-use tpulab_python::{Member, ModuleDef, Value};
+use tpulab_python::{Member, ModuleDef, Source, Value, composed, value_error};
 use tpulab_tensor::Runtime;
 use tpulab_tensorflow::{
-    Out, Tf, op, ops,
+    Out, Tf, lacks, op, ops,
     ops::{
         math::unary,
         nn::{self, leaky_relu, scaled, shifted},
@@ -11,12 +11,21 @@ use tpulab_tensorflow::{
     tf,
 };
 
+pub(crate) static PYTHON: Source = Source(include_str!("activations.py"));
+
 pub(crate) static ACTIVATIONS: ModuleDef = ModuleDef {
     name: "keras.activations",
     members: &[
         FUNCTIONS,
         nn::ACTIVATIONS,
-        &[tf!("get(identifier)", |tf, args| resolve(tf, &args[0]))],
+        &[
+            composed!(PYTHON),
+            tf!("get(identifier)", |tf, args| resolve(tf, &args[0])),
+            Member::run_only(&[tf!("serialize(activation)", |tf, args| Ok(
+                name_of(tf, &args[0]).ok_or_else(|| lacks("this activation's config"))?
+            ))]),
+            Member::Alias("deserialize", "get"),
+        ],
     ],
 };
 
@@ -46,5 +55,30 @@ pub(crate) fn resolve(tf: &Tf, identifier: &Value) -> Out<Value> {
     let name = if identifier.is_none() { Some("linear") } else { identifier.as_str() };
     let Some(name) = name else { return Ok(identifier.clone()) };
     let found = crate::module::member(tf, &ACTIVATIONS, name);
-    Ok(tf.vm.or_unknown(tf.settle(found), [])?)
+    if tf.is_check() {
+        return Ok(tf.vm.or_unknown(tf.settle(found), [])?);
+    }
+    crate::config::Registry::find(tf, name).or(found.ok()).ok_or_else(|| match tf.has_keras3() {
+        true if crate::layer::is_among(UNEMULATED, name) => {
+            lacks(format!("the activation `{name}`"))
+        }
+        true => value_error(format!("Could not interpret activation function identifier: {name}"))
+            .into(),
+        false => value_error(format!("Unknown activation function: '{name}'.")).into(),
+    })
+}
+
+const UNEMULATED: &str = "glu sparsemax sparse_plus sparse_sigmoid threshold";
+
+/// The name by which a config knows one of Keras's own activations.
+pub(crate) fn name_of(tf: &Tf, activation: &Value) -> Option<Value> {
+    let name = match activation {
+        Value::Native(native) if native.name() == "swish" && tf.has_keras3() => {
+            return Some("silu".into());
+        }
+        Value::Native(native) => return Some(native.name().into()),
+        Value::Function(function) => function.def.name.clone(),
+        _ => return None,
+    };
+    crate::module::member(tf, &ACTIVATIONS, &name).ok()?.same(activation).then(|| name.into())
 }

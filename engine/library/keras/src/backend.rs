@@ -1,6 +1,6 @@
 //! `keras.backend`.
 
-use tpulab_python::{Args, Maybe, ModuleDef, Value};
+use tpulab_python::{Args, Maybe, Member, ModuleDef, Source, Value, composed};
 use tpulab_tensor::{Reduction, Result, Runtime, Tensor};
 use tpulab_tensorflow::{Out, Tf, borrowed, lacks, lost, op, tf};
 
@@ -91,11 +91,19 @@ pub(crate) static BACKEND: ModuleDef = ModuleDef {
                 .rank()
                 .ok_or_else(lost)?
                 .into())),
-            tpulab_python::Member::Alias("eval", "get_value"),
+            Member::Alias("eval", "get_value"),
         ],
         activations::FUNCTIONS,
         tpulab_tensorflow::ops::nn::ACTIVATIONS,
         UNCHANGED,
+        &[
+            composed!(LEGACY),
+            composed!(activations::PYTHON),
+            Member::run_only(&[tf!(
+                "set_image_data_format(~data_format='channels_last')",
+                |_, _| Ok(Value::None)
+            )]),
+        ],
         borrowed!(
             "equal" = "tensorflow.equal",
             "not_equal" = "tensorflow.not_equal",
@@ -115,7 +123,7 @@ pub(crate) static BACKEND: ModuleDef = ModuleDef {
 };
 
 /// TensorFlow's ops that `keras.backend` and `keras.ops` pass on as they are.
-static UNCHANGED: &[tpulab_python::Member] = borrowed!(
+pub(crate) static UNCHANGED: &[Member] = borrowed!(
     "reshape" = "tensorflow.reshape",
     "squeeze" = "tensorflow.squeeze",
     "transpose" = "tensorflow.transpose",
@@ -128,20 +136,7 @@ static UNCHANGED: &[tpulab_python::Member] = borrowed!(
     "cos" = "tensorflow.cos",
 );
 
-static OPS: ModuleDef = ModuleDef {
-    name: "keras.ops",
-    members: &[
-        UNCHANGED,
-        activations::FUNCTIONS,
-        borrowed!("cast" = "tensorflow.cast", "expand_dims" = "tensorflow.expand_dims"),
-    ],
-};
-
-/// `keras.ops` promotes dtypes as TensorFlow does not, so only a check follows even these.
-pub(crate) fn ops(vm: &tpulab_python::Vm) -> tpulab_python::Res<Value> {
-    let is_followed = vm.is_check() && Tf::new(vm).has_keras3();
-    is_followed.then(|| vm.module(&OPS)).ok_or_else(|| tpulab_python::not_emulated("`keras.ops`"))
-}
+static LEGACY: Source = Source(include_str!("ops/backend.py"));
 
 fn binary(
     tf: &Tf,

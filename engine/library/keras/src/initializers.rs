@@ -1,6 +1,6 @@
 //! `keras.initializers`.
 
-use tpulab_python::{Args, Call, ClassDef, Member, ModuleDef, Value};
+use tpulab_python::{Args, Call, ClassDef, Member, ModuleDef, Value, value_error};
 use tpulab_tensor::{Array, DType, Shape, Spec, Tensor};
 use tpulab_tensorflow::{
     Out, Tf, lacks,
@@ -8,23 +8,31 @@ use tpulab_tensorflow::{
     tf,
 };
 
-use crate::module::{member, store_arguments};
+use crate::{config, module::store_arguments};
 
 /// The standard deviation of a unit normal that is cut off at 2.
 const TRUNCATED_DEVIATION: f64 = 0.879_625_661_034_239_8;
 
-static INITIALIZER: ClassDef = ClassDef::new("keras.initializers", "Initializer", &[]);
+static INITIALIZER: ClassDef =
+    ClassDef::new("keras.initializers", "Initializer", &[&[Member::run_only(config::OF_SETTINGS)]]);
 
 macro_rules! initializers {
     ($($class:ident $name:literal $alias:literal $parameters:literal => $draw:expr;)*) => {
         $(static $class: ClassDef = ClassDef::new("keras.initializers", $name, &[&[
             tf!(concat!("__init__(self", $parameters, ")"), store_arguments),
-            tf!("__call__(self, shape, dtype=None)", |tf, args| call(tf, args, $draw)),
+            tf!("__call__(self, shape, dtype=None)", |tf, args| if tf.is_check() { outline(tf, args) } else { call(tf, args, $draw) }),
         ]]).extends(&INITIALIZER);)*
 
         pub(crate) static INITIALIZERS: ModuleDef = ModuleDef {
             name: "keras.initializers",
-            members: &[&[Member::Class(&INITIALIZER), $(Member::Class(&$class), Member::Alias($alias, $name)),*]],
+            members: &[&[
+                Member::Class(&INITIALIZER),
+                Member::Alias("uniform", "RandomUniform"),
+                Member::Alias("normal", "RandomNormal"),
+                Member::Alias("zero", "Zeros"),
+                Member::Alias("one", "Ones"),
+                Member::run_only(&[config::get!("initializer"), config::SERIALIZE, config::DESERIALIZE]),
+                $(Member::Class(&$class), Member::Alias($alias, $name)),*]],
         };
     };
 }
@@ -51,9 +59,8 @@ initializers! {
     HE_NORMAL "HeNormal" "he_normal" ", seed=None" => |draw| draw.normal_with(2.0 / draw.fan_in());
     LECUN_UNIFORM "LecunUniform" "lecun_uniform" ", seed=None" => |draw| draw.uniform_with(1.0 / draw.fan_in());
     LECUN_NORMAL "LecunNormal" "lecun_normal" ", seed=None" => |draw| draw.normal_with(1.0 / draw.fan_in());
-    VARIANCE_SCALING "VarianceScaling" "variance_scaling" ", scale=1.0, ~mode='fan_in', ~distribution='truncated_normal', seed=None" => |draw| {
-        draw.normal_with(draw.number("scale")? / draw.fan_in())
-    };
+    VARIANCE_SCALING "VarianceScaling" "variance_scaling" ", scale=1.0, mode='fan_in', distribution='truncated_normal', seed=None" => scale_variance;
+    IDENTITY "Identity" "identity" ", gain=1.0" => identity;
     ORTHOGONAL "Orthogonal" "orthogonal" ", gain=1.0, seed=None" => orthogonal;
 }
 
@@ -62,15 +69,8 @@ pub(crate) async fn initial_value(tf: &Tf, identifier: &Value, spec: Spec) -> Ou
     if tf.is_check() {
         return Ok(tf.abstract_tensor(spec));
     }
-    let named = match identifier.as_str() {
-        Some(short @ ("uniform" | "normal")) => {
-            member(tf, &INITIALIZERS, &format!("random_{short}"))?
-        }
-        Some(name) => member(tf, &INITIALIZERS, name)?,
-        None => identifier.clone(),
-    };
     let initializer =
-        if matches!(named, Value::Class(_)) { tf.vm.call(&named, []).await? } else { named };
+        config::setting_object(tf, "initializer", identifier).await?.unwrap_or_default();
     let call =
         Call::new([tf.shape_tuple(&spec.shape)]).with("dtype", tf.known_dtype_value(spec.dtype)?);
     tf.tensor_as(&tf.vm.invoke(&initializer, call).await?, spec.dtype)
@@ -83,12 +83,23 @@ struct Draw<'a> {
     dtype: DType,
 }
 
+fn outline(tf: &Tf, args: &Args) -> Out<Value> {
+    let dtype = tf.optional_dtype(&args["dtype"])?.unwrap_or(DType::F32);
+    Ok(tf.wrap(tf.abstract_tensor(Spec::new(dtype, tf.static_shape(&args["shape"])?))))
+}
+
 fn call(tf: &Tf, args: &Args, draw: fn(&Draw) -> Out<Tensor>) -> Out<Value> {
     let shape: Shape = tf.static_shape(&args["shape"])?;
     let shape =
         shape.to_usizes().ok_or_else(|| lacks("a weight whose shape is not fully defined"))?;
     let dtype = tf.optional_dtype(&args["dtype"])?.unwrap_or(DType::F32);
-    Ok(tf.wrap(draw(&Draw { tf, initializer: &args[0], shape, dtype })?))
+    // One with a seed gives the same values at each call, and leaves the global stream alone.
+    let seed = args.object()?.attrs.get("seed").unwrap_or_default().to::<Option<i64>>()?;
+    let global = seed.map(|_| tf.with_rng(|rng| rng.clone()));
+    seed.inspect(|&seed| tf.set_seed(seed as u64));
+    let values = draw(&Draw { tf, initializer: &args[0], shape, dtype });
+    global.into_iter().for_each(|global| tf.with_rng(|rng| *rng = global));
+    Ok(tf.wrap(values?))
 }
 
 impl Draw<'_> {
@@ -147,6 +158,44 @@ impl Draw<'_> {
             variance.sqrt() / TRUNCATED_DEVIATION,
         )?)
     }
+}
+
+fn scale_variance(draw: &Draw) -> Out<Tensor> {
+    let setting = |name| draw.tf.vm.plain_attr(draw.initializer, name);
+    let invalid =
+        |name: &str| value_error(format!("Invalid `{name}` argument of `VarianceScaling`."));
+    let fan = match setting("mode")?.as_str() {
+        Some("fan_in") => draw.fan_in(),
+        Some("fan_out") => draw.fan_out(),
+        Some("fan_avg") => (draw.fan_in() + draw.fan_out()) / 2.0,
+        _ => return Err(invalid("mode").into()),
+    };
+    let variance = draw.number("scale")? / fan;
+    match setting("distribution")?.as_str() {
+        Some("truncated_normal" | "normal") => draw.normal_with(variance),
+        Some("uniform") => draw.uniform_with(variance),
+        Some("untruncated_normal") => Ok(scaled(
+            draw.tf,
+            &draw.tf.random_normal(&draw.sizes()?, draw.dtype)?,
+            variance.sqrt(),
+        )?),
+        _ => Err(invalid("distribution").into()),
+    }
+}
+
+fn identity(draw: &Draw) -> Out<Tensor> {
+    let (tf, &[rows, columns]) = (draw.tf, &draw.shape[..]) else {
+        return Err(
+            value_error("Identity matrix initializer can only be used for 2D matrices.").into()
+        );
+    };
+    let [zero, one, rows, columns] =
+        [0, 1, rows, columns].map(|size| tf.scalar(DType::I32, size as f64));
+    Ok(scaled(
+        tf,
+        &tf.one_hot(&tf.range(&zero, &rows, &one)?, &columns, -1, draw.dtype)?,
+        draw.number("gain")?,
+    )?)
 }
 
 /// Gram-Schmidt on random normal vectors, along the shorter side of the matrix.

@@ -1,6 +1,6 @@
 //! The `keras` module, which is also `tensorflow.keras`.
 
-use tpulab_python::{Args, ClassDef, Member, ModuleDef, Native, Value, function, native};
+use tpulab_python::{Args, ClassDef, Member, ModuleDef, Value, function};
 use tpulab_tensor::DType;
 pub(crate) use tpulab_tensorflow::ops::io::store_arguments;
 use tpulab_tensorflow::{Out, Tf, inert::writes_file, tf};
@@ -16,15 +16,16 @@ pub static KERAS: ModuleDef = ModuleDef {
     members: &[
         model::CLASSES,
         input::INPUT,
+        crate::ops::MODULES,
         &[
             Member::Class(&LAYER),
+            Member::run_only(crate::layer::OF_KERAS),
             Member::Module("activations", &activations::ACTIVATIONS),
             Member::Module("applications", &applications::APPLICATIONS),
             Member::Module("backend", &backend::BACKEND),
             Member::Module("callbacks", &callbacks::CALLBACKS),
-            Member::Module("constraints", &regularizers::CONSTRAINTS),
+            Member::Module("constraints", &crate::constraints::CONSTRAINTS),
             Member::Module("datasets", &datasets::DATASETS),
-            Member::Constant("ops", backend::ops),
             Member::Module("regularizers", &regularizers::REGULARIZERS),
             Member::Module("initializers", &initializers::INITIALIZERS),
             Member::Module("layers", &layers::LAYERS),
@@ -38,25 +39,28 @@ pub static KERAS: ModuleDef = ModuleDef {
     ],
 };
 
-static MODELS: ModuleDef =
-    ModuleDef { name: "keras.models", members: &[model::CLASSES, applications::LOAD_MODEL] };
+static MODELS: ModuleDef = ModuleDef {
+    name: "keras.models",
+    members: &[
+        model::CLASSES,
+        applications::LOAD_MODEL,
+        &[Member::run_only(model::config::FUNCTIONS)],
+    ],
+};
 
 static UTILS: ModuleDef = ModuleDef {
     name: "keras.utils",
-    members: &[&[
-        tf!("to_categorical(y, num_classes=None, dtype=None)", to_categorical),
-        function!("plot_model(model, *args, **kwargs)", writes_file),
-        function!("register_keras_serializable(package='Custom', name=None)", |_, _| Ok(
-            Value::Native(&REGISTER)
-        )),
-        Member::Class(&SEQUENCE),
-        Member::Alias("PyDataset", "Sequence"),
-        tf!("set_random_seed(seed)", async set_random_seed),
-    ]],
+    members: &[
+        crate::config::FUNCTIONS,
+        &[
+            tf!("to_categorical(y, num_classes=None, dtype=None)", to_categorical),
+            function!("plot_model(model, *args, **kwargs)", writes_file),
+            Member::Class(&SEQUENCE),
+            Member::Alias("PyDataset", "Sequence"),
+            tf!("set_random_seed(seed)", async set_random_seed),
+        ],
+    ],
 };
-
-/// Registering matters only to saved models.
-static REGISTER: Native = native!("decorator(arg)", |_, args| Ok(args[0].clone()));
 
 pub(crate) static SEQUENCE: ClassDef = ClassDef::new(
     "keras.utils",

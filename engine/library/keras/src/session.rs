@@ -50,7 +50,7 @@ impl Policy {
         };
         let [compute, variable] = [self.compute, self.variable].map(|dtype| dtype.name().into());
         tf.vm.object_with(
-            &POLICY,
+            if tf.has_keras3() { &DTYPE_POLICY } else { &POLICY },
             [("name", name.into()), ("compute_dtype", compute), ("variable_dtype", variable)],
         )
     }
@@ -63,6 +63,9 @@ pub(crate) struct Session {
     uses_of_names: Dict,
     /// The `training` argument of the innermost layer call.
     pub(crate) training: RefCell<Value>,
+    /// The layers that are being called or built, outermost first.
+    pub(crate) name_scopes: RefCell<Vec<Value>>,
+    pub(crate) has_added_losses: Cell<bool>,
     /// The model whose step is being traced.
     pub(crate) stepping: RefCell<Option<ModelFacts>>,
     /// Among how many replicas the batch is split, while a step is traced on the whole of it.
@@ -116,15 +119,29 @@ static POLICY: ClassDef = ClassDef::new(
             Policy::parse(tf, &args["name"])?.to_value(tf)
         ))),
         tf!("__init__(self, name)", |_, _| Ok(Value::None)),
+        tf!("__repr__(self)", |tf, args| {
+            let name: Rc<str> = tf.vm.plain_attr(&args[0], "name")?.to()?;
+            Ok(format!("<{} \"{name}\">", args[0].type_name()).into())
+        }),
+        Member::run_only(crate::config::OF_SETTINGS),
     ]],
 );
+
+pub(crate) static DTYPE_POLICY: ClassDef =
+    ClassDef::new("keras", "DTypePolicy", &[]).extends(&POLICY);
 
 pub(crate) static MIXED_PRECISION: ModuleDef = ModuleDef {
     name: "keras.mixed_precision",
     members: &[&[
         Member::Class(&POLICY),
+        Member::Class(&DTYPE_POLICY),
+        Member::Alias("set_dtype_policy", "set_global_policy"),
+        Member::Alias("dtype_policy", "global_policy"),
         tf!("set_global_policy(policy)", |tf, args| {
-            let policy = tf.if_known(Policy::parse(tf, &args["policy"]))?;
+            let policy = tf.if_known(match &args["policy"] {
+                Value::None => session(tf).floatx.get().known().map_err(Into::into),
+                given => Policy::parse(tf, given),
+            })?;
             session(tf).policy.set(&tf.vm, policy.map_or(Maybe::Lost, Maybe::Known));
             let mixed = policy.filter(|policy| policy.compute != policy.variable);
             tf.machine

@@ -85,7 +85,14 @@ impl Tf {
             if !self.is_check() {
                 self.restore_deferred()?;
             }
-            return Ok(self.read(&object.variable)?);
+            let tensor = self.read(&object.variable)?;
+            let is_cast = |_: &DType| {
+                value.attributes().is_some_and(|attrs| attrs.get("_autocast").is_some())
+            };
+            return Ok(match self.machine.autocast.get().filter(is_cast) {
+                Some(dtype) => self.cast(&tensor, dtype)?,
+                None => tensor,
+            });
         }
         if value.is_none() {
             return Err(raise(&VALUE_ERROR, "None values not supported."));

@@ -34,6 +34,8 @@ pub struct Machine {
     pub(crate) runs_functions_eagerly: Slot<bool>,
     /// A check traces a step that Keras would run eagerly, where tensors do have values.
     pub traces_an_eager_step: Cell<bool>,
+    /// The dtype in which the layer that is being called reads its weights, if not their own.
+    pub autocast: Cell<Option<DType>>,
     pub(crate) distribution: Distribution,
     /// The last variable that was made.
     pub(crate) newest_variable: RefCell<Option<Variable>>,
@@ -59,6 +61,7 @@ impl Machine {
             runs_functions_eagerly,
             traces_an_eager_step,
             mixed_policy,
+            autocast: Cell::default(),
             distribution,
             newest_variable,
             variables,

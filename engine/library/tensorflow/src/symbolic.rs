@@ -145,12 +145,17 @@ pub fn apply_op(tf: &Tf, args: &Args, body: OpBody) -> Out<Value> {
         return body(tf, args);
     }
     // TensorFlow's functions take a `name`; operators and Keras's own, which do work here, do not.
-    if tf.has_keras3() && !tf.is_check() && args.find("name").is_some() {
+    if tf.has_keras3() && !tf.is_check() && args.find("name").is_some() && !tf.vm.is_in_library() {
         return Err(raise(
             &VALUE_ERROR,
             "A KerasTensor cannot be used as input to a TensorFlow function.",
         ));
     }
+    record_op(tf, args, body)
+}
+
+/// Infers what an op gives for symbolic tensors, and records it.
+pub fn record_op(tf: &Tf, args: &Args, body: OpBody) -> Out<Value> {
     tf.begin_trace();
     let outputs = tf.vm.or_unknown(tf.settle(body(tf, args)), args.values());
     tf.abandon_trace();

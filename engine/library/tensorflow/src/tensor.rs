@@ -67,6 +67,12 @@ pub(crate) static TENSOR: ClassDef = ClassDef::new(
             tf!("__repr__(self)", repr),
             tf!("__str__(self)", text),
             tf!("set_shape(self, shape)", set_shape),
+            // Only a tensor that Keras gave a mask has it, and programs ask.
+            Member::run_only(&[Member::Constant("_keras_mask", |_| {
+                Err(tpulab_python::attribute_error(
+                    "'Tensor' object has no attribute '_keras_mask'",
+                ))
+            })]),
             tf!("__setitem__(self, index, value)", |_, _| {
                 Err(raise(&TYPE_ERROR, "'Tensor' object does not support item assignment"))
             }),

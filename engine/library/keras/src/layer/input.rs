@@ -5,19 +5,53 @@ use tpulab_python::{Args, Call, ClassDef, Member, Object, Value, value_error};
 use tpulab_tensor::{DType, Dim, Shape, Spec, Tensor};
 use tpulab_tensorflow::{Nest, Out, Tf, symbolic::Operation, tf};
 
-use super::{LAYER, Layer};
+use super::{LAYER, Layer, masks};
 use crate::session::session;
 
-pub(crate) static INPUT_LAYER: ClassDef = ClassDef::new("keras.layers", "InputLayer", &[&[tf!(
-    "__init__(self, input_shape=None, batch_size=None, dtype=None, *, shape=None, batch_shape=None, batch_input_shape=None, name=None)",
-    |tf, args| declare(tf, args.object()?, args).map(|_| Value::None)
-)]])
+pub(crate) static INPUT_LAYER: ClassDef = ClassDef::new("keras.layers", "InputLayer", &[&[
+    tf!(
+        "__init__(self, input_shape=None, batch_size=None, dtype=None, *, shape=None, batch_shape=None, batch_input_shape=None, \
+         name=None, !sparse=False, !ragged=False, ~optional=False)",
+        |tf, args| declare(tf, args.object()?, args).map(|_| Value::None)
+    ),
+    Member::run_only(&[tf!("get_config(self)", get_config)]),
+]])
 .extends(&LAYER);
 
 pub(crate) static INPUT: &[Member] = &[tf!(
-    "Input(shape=None, batch_size=None, name=None, dtype=None, *, batch_shape=None)",
+    "Input(shape=None, batch_size=None, name=None, dtype=None, *, batch_shape=None, batch_input_shape=None, !sparse=False, !ragged=False)",
     |tf, args| { declare(tf, &Object::new(&tf.vm, tf.vm.class(&INPUT_LAYER)), args) }
 )];
+
+fn get_config(tf: &Tf, args: &Args) -> Out<Value> {
+    let layer = Layer::of(tf, &args[0])?;
+    let spec = tf.spec_of(&layer.attr("output")?)?;
+    let entries = [
+        (
+            if tf.has_keras3() { "batch_shape" } else { "batch_input_shape" },
+            tf.shape_tuple(&spec.shape),
+        ),
+        ("dtype", spec.dtype.map(DType::name).into()),
+        ("sparse", false.into()),
+        ("ragged", false.into()),
+        ("name", layer.attr("name")?),
+    ];
+    Ok(Value::record(
+        entries.into_iter().chain(tf.has_keras3().then(|| ("optional", false.into()))),
+    ))
+}
+
+/// Keras 3's symbolic tensors have a tuple for a shape and a string for a dtype.
+pub(super) fn describe_as_keras3(tf: &Tf, tensor: &Value) -> Out<()> {
+    if let Some(attrs) = tensor.attributes().filter(|_| tf.has_keras3() && tf.is_tensor(tensor)) {
+        let spec = tf.spec_of(tensor)?;
+        attrs.set(&tf.vm, "dtype", spec.dtype.map(DType::name).into());
+        if spec.shape.rank().is_some() {
+            attrs.set(&tf.vm, "shape", tf.shape_tuple(&spec.shape));
+        }
+    }
+    Ok(())
+}
 
 /// The shape of a batch of samples.
 pub(super) fn batched(tf: &Tf, batch_size: &Value, sample: &Value) -> Out<Shape> {
@@ -35,6 +69,9 @@ fn declare(tf: &Tf, object: &std::rc::Rc<Object>, args: &Args) -> Out<Value> {
     let shape = match (given(["batch_shape", "batch_input_shape"]), given(["shape", "input_shape"]))
     {
         (Some(whole), _) if !whole.is_unknown() => tf.static_shape(whole)?,
+        (_, Some(Value::Int(size))) if tf.has_keras3() && !tf.is_check() => {
+            return Err(value_error(format!("Cannot convert '{size}' to a shape.")).into());
+        }
         (_, Some(sample)) => batched(tf, &args["batch_size"], sample)?,
         (Some(_), None) => Shape::Opaque,
         (None, None) => {
@@ -55,7 +92,7 @@ fn declare(tf: &Tf, object: &std::rc::Rc<Object>, args: &Args) -> Out<Value> {
 }
 
 /// An input of a model that declares none itself.
-pub(crate) fn implicit_input(tf: &Tf, name: String, spec: Spec) -> Out<Value> {
+pub(crate) fn implicit_input(tf: &Tf, name: impl Into<Value>, spec: Spec) -> Out<Value> {
     symbolic_input(tf, &Object::new(&tf.vm, tf.vm.class(&INPUT_LAYER)), name.into(), spec)
 }
 
@@ -78,12 +115,20 @@ fn symbolic_input(tf: &Tf, object: &std::rc::Rc<Object>, name: Value, spec: Spec
     layer.mark_built()?;
     let output = tf.record(Operation::Input(layer.value()), &tf.wrap(tf.abstract_tensor(spec)))?;
     layer.set("output", output.clone());
+    if !tf.is_check() {
+        describe_as_keras3(tf, &output)?;
+        output.attributes().inspect(|attrs| attrs.set(&tf.vm, "name", layer.name().into()));
+        if !tf.has_keras3() {
+            layer.set("input", output.clone());
+        }
+    }
     Ok(output)
 }
 
 impl Layer {
     /// Makes a real `input` of this model look like the `declared` one, as far as Keras does.
-    pub(crate) fn conform(&self, input: &Value, declared: &Value) -> Out<Value> {
+    pub(crate) fn conform(&self, index: usize, input: &Value, declared: &Value) -> Out<Value> {
+        let name = declared.attributes().and_then(|attrs| attrs.get("name")).unwrap_or_default();
         let (mut tensor, declared): (Tensor, Tensor) =
             (self.tensor(input)?, self.tensor(declared)?);
         let expected = self.with_batch(&declared, Dim::Dynamic).shape().clone();
@@ -98,11 +143,8 @@ impl Layer {
             }
             _ => {}
         }
-        if tensor.shape().merge(&expected).is_none() && !self.is_check() {
-            let (expected, found) = (self.shape_text(&expected)?, self.shape_text(tensor.shape())?);
-            return Err(
-                self.incompatible(&format!("expected shape={expected}, found shape={found}"))
-            );
+        if !self.is_check() {
+            self.expect_like(index, name.as_str().unwrap_or("None"), tensor.shape(), &expected)?;
         }
         if let Some(dtype) =
             declared.dtype().filter(|&dtype| dtype != DType::String || tensor.dtype().is_none())
@@ -110,7 +152,9 @@ impl Layer {
             tensor =
                 self.at(tpulab_events::span_of(declared.dtype_origin())).cast_to(&tensor, dtype)?;
         }
-        if tensor.shape().has_opaque() || tensor.shape().merge(&expected).is_none() {
+        if self.is_check()
+            && (tensor.shape().has_opaque() || tensor.shape().merge(&expected).is_none())
+        {
             // The declaration says more than the check knows of the data.
             let batch = if tensor.rank().is_some() { tensor.shape().dim(0) } else { Dim::Opaque };
             let sizes = |dims: &[Dim]| {
@@ -123,6 +167,30 @@ impl Layer {
             });
             tensor = self.opaque_op("Identity", &[&tensor], Spec::new(tensor.dtype(), shape))?;
         }
-        Ok(self.wrap(tensor))
+        let conformed = self.wrap(tensor);
+        masks::set_mask(self, &conformed, masks::mask_of(input));
+        Ok(conformed)
+    }
+
+    /// Keras compares sizes from the first axis on. Keras 3 leaves those of a Sequential model to
+    /// its layers, and Keras 2 does the same with the rank.
+    fn expect_like(&self, index: usize, name: &str, found: &Shape, expected: &Shape) -> Out<()> {
+        let Some((ours, theirs)) = expected.dims().zip(found.dims()) else { return Ok(()) };
+        let (expected, found) = (self.shape_text(expected)?, self.shape_text(found)?);
+        let compares = !self.has_keras3() || self.object.attrs.get("_network").is_some();
+        if compares && ours.iter().zip(theirs).any(|(ours, theirs)| ours.merge(*theirs).is_none()) {
+            return Err(self.input_incompatible(
+                index,
+                name,
+                &format!("expected shape={expected}, found shape={found}"),
+            ));
+        }
+        if self.has_keras3() && ours.len() != theirs.len() {
+            return Err(value_error(format!(
+                "Invalid input shape for input with name '{name}'. Expected shape {expected}, but input has incompatible shape {found}"
+            ))
+            .into());
+        }
+        Ok(())
     }
 }

@@ -1,41 +1,39 @@
 //! `keras.layers.Layer`. A layer's settings and weights are Python attributes, as in Keras, so a
 //! subclass can read and replace them and a check can roll them back.
 
+mod build;
 mod call;
+mod compatibility;
+mod construct;
 pub(crate) mod input;
+mod losses;
+pub(crate) mod masks;
+mod ownership;
+mod parameters;
 mod weights;
 
-use std::{cell::OnceCell, ops::Deref, rc::Rc};
+use std::{
+    cell::{OnceCell, RefCell},
+    ops::Deref,
+    rc::Rc,
+};
 
 use tpulab_python::{
-    Args, Call, ClassDef, FromValue, List, Member, Object, Payload, Property, Slot, Value, Vm,
+    Args, ClassDef, FromValue, List, Member, Object, Payload, Property, Slot, Value, Vm,
 };
-use tpulab_tensor::{DType, Dim, Shape, Tensor};
+use tpulab_tensor::{DType, Dim, Shape, Spec, Tensor};
 use tpulab_tensorflow::{Nest, Out, TRACKABLE, Tf, getter, lacks, lost, tf};
 
-pub use weights::Weights;
+pub(crate) use call::TAKES_DATA;
+pub use construct::configure;
+pub(crate) use construct::{construct, is_among, refuse_unrecognised};
+pub use ownership::Weights;
+pub(crate) use parameters::{Parameters, defaults};
+pub(crate) use weights::OF_KERAS;
 
-use crate::{
-    activations,
-    session::{Policy, session, snake_case},
-};
+use crate::session::Policy;
 
-/// What every layer's constructor takes besides its own arguments.
-const COMMON_ARGUMENTS: &[&str] = &[
-    "name",
-    "dtype",
-    "trainable",
-    "input_shape",
-    "batch_input_shape",
-    "batch_shape",
-    "batch_size",
-    "input_dim",
-    "input_length",
-];
-
-/// Those that all layers take too, and that change no dtype or shape. A run refuses them.
-const UNEMULATED_ARGUMENTS: &[&str] = &["weights", "activity_regularizer"];
-
+#[derive(Default)]
 pub(crate) struct LayerState {
     /// `None` if a check cannot tell.
     policy: Option<Policy>,
@@ -43,6 +41,10 @@ pub(crate) struct LayerState {
     was_lent: Slot<bool>,
     /// Those of its first call, for `summary`.
     pub(crate) output_shapes: OnceCell<Nest<Shape>>,
+    /// Those of its first call in a run, for its config.
+    pub(crate) input_specs: OnceCell<Nest<Option<Spec>>>,
+    /// What `add_loss` was given since the outermost call began. Only a run keeps them.
+    losses: RefCell<Vec<Tensor>>,
 }
 
 impl Payload for LayerState {
@@ -56,29 +58,23 @@ pub static LAYER: ClassDef = ClassDef::new(
     "Layer",
     &[
         &[
-            tf!("__init__(self, trainable=True, name=None, dtype=None, **kwargs)", |tf, args| {
-                let mut options = args.extra.clone();
-                options
-                    .keywords
-                    .extend(args.named().skip(1).map(|(name, value)| (name.into(), value.clone())));
-                Layer::initialise(tf, args.object()?, &options).map(|_| Value::None)
-            }),
+            tf!("__init__(self, trainable=True, name=None, dtype=None, **kwargs)", async initialise),
+            Member::run_only(losses::MEMBERS),
+            Member::run_only(masks::MEMBERS),
+            Member::run_only(crate::config::LAYER_MEMBERS),
+            Member::run_only(&[
+                tf!("compute_output_shape(self, input_shape)", async build::compute_output_shape),
+                tf!("__build__(self, input_shape)", async build::build_once),
+                tf!("__expect__(self, shape, rank, last=None)", compatibility::expect),
+                Member::Constant("__is_keras3__", |vm| Ok(Tf::new(vm).has_keras3().into())),
+            ]),
             tf!("__call__(self, *args, **kwargs)", async call::call),
             tf!("build(self, input_shape)", |tf, args| Layer::of(tf, &args[0])?.mark_built()),
             tf!("call(self, inputs)", |_, args| Ok(args["inputs"].clone())),
             tf!("add_loss(self, *args, **kwargs)", only_in_check),
             tf!("add_metric(self, *args, **kwargs)", only_in_check),
-            // A run refuses whatever would add to them.
-            getter!("losses", |tf, _| Ok(Value::List(if tf.is_check() {
-                List::inexact(Vec::new())
-            } else {
-                List::new(Vec::new())
-            }))),
-            tf!("get_config(self)", |tf, args| {
-                let entries = ["name", "trainable", "dtype"]
-                    .map(|name| Ok((name, tf.vm.plain_attr(&args[0], name)?)));
-                Ok(Value::record(entries.into_iter().collect::<Out<Vec<_>>>()?))
-            }),
+            // A check does not follow them.
+            getter!("losses", |_, _| Ok(Value::List(List::inexact(Vec::new())))),
             getter!("dtype", |tf, this| Ok(Layer::of(tf, this)?.policy()?.variable.name().into())),
             Member::Alias("variable_dtype", "dtype"),
             getter!("compute_dtype", |tf, this| Ok(Layer::of(tf, this)?
@@ -108,6 +104,20 @@ pub static LAYER: ClassDef = ClassDef::new(
 )
 .extends(&TRACKABLE);
 
+async fn initialise(tf: &Tf, args: &Args) -> Out<Value> {
+    let mut options = args.extra.clone();
+    if !tf.is_check() {
+        refuse_unrecognised(tf, args.object()?, &options).await?;
+        let regularizer =
+            options.keywords.iter_mut().find(|(name, _)| &**name == "activity_regularizer");
+        if let Some((name, value)) = regularizer {
+            *value = crate::config::setting_object(tf, name, value).await?.into();
+        }
+    }
+    options.keywords.extend(args.named().skip(1).map(|(name, value)| (name.into(), value.clone())));
+    Layer::initialise(tf, args.object()?, &options).map(|_| Value::None)
+}
+
 fn shapes_of(tf: &Tf, tensors: &Value) -> Out<Value> {
     Nest::of(&tf.vm, tensors)?
         .to_value(&tf.vm, |tensor| Ok(tf.shape_tuple(&tf.spec_of(tensor)?.shape)))
@@ -133,69 +143,17 @@ impl Deref for Layer {
     }
 }
 
-/// The `__init__` of a layer whose arguments simply become its attributes.
-pub fn configure(tf: &Tf, args: &Args) -> Out<Value> {
-    let layer = Layer::initialise(tf, args.object()?, &args.extra)?;
-    // The argument `weights` must not hide the property.
-    for (name, value) in args.named().skip(1).filter(|(name, _)| *name != "weights") {
-        layer.set(
-            name,
-            if name.ends_with("activation") {
-                activations::resolve(tf, value)?
-            } else {
-                value.clone()
-            },
-        );
-    }
-    Ok(Value::None)
-}
-
 impl Layer {
     pub fn of(tf: &Tf, value: &Value) -> Out<Layer> {
         let object = value.as_object().ok_or_else(|| value.mismatch("a layer"))?.clone();
-        Ok(Layer { tf: tf.at(object.made_at), state: value.to()?, object })
-    }
-
-    pub(crate) fn initialise(tf: &Tf, object: &Rc<Object>, options: &Call) -> Out<Layer> {
-        let is_taken = |name: &str| {
-            COMMON_ARGUMENTS.contains(&name)
-                || tf.is_check() && UNEMULATED_ARGUMENTS.contains(&name)
-        };
-        if let Some((name, _)) = options.keywords.iter().find(|(name, _)| !is_taken(name)) {
-            return Err(lacks(format!("the argument `{name}` of `{}`", object.class.name)));
+        if !tf.is_check() && value.is_instance(&LAYER) && object.any_payload().is_none() {
+            let class = &object.class.name;
+            return Err(tpulab_python::runtime_error(format!(
+                "In layer '{class}', you forgot to call `super().__init__()` as the first statement in the `__init__()` method. Go add it!"
+            ))
+            .into());
         }
-        let given = |name: &str| options.keyword(name).filter(|value| !value.is_none());
-        let policy = tf.if_known(match given("dtype") {
-            Some(dtype) => Policy::parse(tf, dtype),
-            None if options.has_unknown_extras => Err(lost()),
-            None => session(tf).policy.get().known().map_err(Into::into),
-        })?;
-        object.attach(LayerState {
-            policy,
-            was_lent: Slot::default(),
-            output_shapes: OnceCell::new(),
-        });
-        let layer = Layer::of(tf, &object.clone().into())?;
-        let name = match given("name") {
-            Some(name) => name.clone(),
-            None => session(tf).unique_name(tf, &snake_case(&object.class.name))?.into(),
-        };
-        layer.set("name", name);
-        layer.set("built", false.into());
-        layer.set("_trainable", given("trainable").cloned().unwrap_or(true.into()));
-        layer.set("_own_weights", Value::list([]));
-        let sample = given("input_shape")
-            .cloned()
-            .or_else(|| given("input_dim").map(|size| Value::tuple([size.clone()])));
-        let batch_shape = match (given("batch_input_shape").or(given("batch_shape")), sample) {
-            (Some(whole), _) => Some(tf.static_shape(whole)?),
-            (None, Some(sample)) => {
-                Some(input::batched(tf, given("batch_size").unwrap_or(&Value::None), &sample)?)
-            }
-            (None, None) => None,
-        };
-        layer.set("_batch_input_shape", batch_shape.map(|shape| tf.shape_value(shape)).into());
-        Ok(layer)
+        Ok(Layer { tf: tf.at(object.made_at), state: value.to()?, object })
     }
 
     pub fn value(&self) -> Value {
@@ -287,38 +245,5 @@ impl Layer {
         } else {
             output
         })
-    }
-
-    /// Fails as Keras does on an input of the wrong rank.
-    pub(crate) fn expect_rank(
-        &self,
-        shape: &Shape,
-        ranks: std::ops::RangeInclusive<usize>,
-    ) -> Out<()> {
-        let Some(found) = shape.rank().filter(|rank| !ranks.contains(rank)) else { return Ok(()) };
-        let bound = if ranks.start() == ranks.end() { "ndim" } else { "min_ndim" };
-        let detail = format!(
-            "expected {bound}={}, found ndim={found}. Full shape received: {}",
-            ranks.start(),
-            self.shape_text(shape)?
-        );
-        Err(self.incompatible(&detail))
-    }
-
-    /// Fails as Keras does on an input whose last axis is not the one that it was built for.
-    pub(crate) fn expect_last(&self, shape: &Shape, size: Dim) -> Out<()> {
-        let Some(expected) = size.known().filter(|_| shape.dim(-1).merge(size).is_none()) else {
-            return Ok(());
-        };
-        let shape = self.shape_text(shape)?;
-        Err(self.incompatible(&format!("expected axis -1 of input shape to have value {expected}, but received input with shape {shape}")))
-    }
-
-    pub(crate) fn incompatible(&self, detail: &str) -> tpulab_tensorflow::Fault {
-        tpulab_python::value_error(format!(
-            "Input 0 of layer \"{}\" is incompatible with the layer: {detail}",
-            self.name()
-        ))
-        .into()
     }
 }

@@ -1,11 +1,11 @@
 //! Layers that combine a list of inputs.
 
-use tpulab_python::{Args, ClassDef, Member, Value, value_error};
-use tpulab_tensor::{Result, Runtime, Shape, Spec, Tensor};
+use tpulab_python::{Args, ClassDef, Member, Source, Value, composed, value_error};
+use tpulab_tensor::{DType, Result, Runtime, Shape, Spec, Tensor};
 use tpulab_tensorflow::{Out, Tf, ops::nn::scaled, tf};
 
 use super::layers;
-use crate::layer::Layer;
+use crate::layer::{Layer, masks::KEEPS_MASK};
 
 macro_rules! combining {
     ($body:expr) => {
@@ -13,15 +13,25 @@ macro_rules! combining {
     };
 }
 
+static PYTHON: Source = Source(include_str!("merge.py"));
+
 layers! {
-    ADD "Add" ("") [combining!(|layer, inputs| fold(layer, inputs, Runtime::add))]
-    SUBTRACT "Subtract" ("") [combining!(|layer, inputs| fold(layer, inputs, Runtime::sub))]
-    MULTIPLY "Multiply" ("") [combining!(|layer, inputs| fold(layer, inputs, Runtime::mul))]
-    MAXIMUM "Maximum" ("") [combining!(|layer, inputs| fold(layer, inputs, Runtime::maximum))]
-    MINIMUM "Minimum" ("") [combining!(|layer, inputs| fold(layer, inputs, Runtime::minimum))]
-    AVERAGE "Average" ("") [combining!(|layer, inputs| Ok(scaled(layer, &fold(layer, inputs, Runtime::add)?, 1.0 / inputs.len() as f64)?))]
-    DOT "Dot" ("axes, ~normalize=False") [combining!(dot)]
-    CONCATENATE "Concatenate" ("axis=-1") [combining!(|layer, inputs| Ok(layer.concat(inputs, layer.get("axis")?)?))]
+    ADD "Add" ("") [KEEPS_MASK, composed!(PYTHON, "Elementwise"), combining!(|layer, inputs| fold(layer, inputs, Runtime::add))]
+    SUBTRACT "Subtract" ("") [KEEPS_MASK, composed!(PYTHON, "Elementwise"), combining!(|layer, inputs| fold(layer, inputs, Runtime::sub))]
+    MULTIPLY "Multiply" ("") [KEEPS_MASK, composed!(PYTHON, "Elementwise"), combining!(|layer, inputs| fold(layer, inputs, Runtime::mul))]
+    MAXIMUM "Maximum" ("") [KEEPS_MASK, composed!(PYTHON, "Elementwise"), combining!(|layer, inputs| fold(layer, inputs, Runtime::maximum))]
+    MINIMUM "Minimum" ("") [KEEPS_MASK, composed!(PYTHON, "Elementwise"), combining!(|layer, inputs| fold(layer, inputs, Runtime::minimum))]
+    AVERAGE "Average" ("") [
+        KEEPS_MASK,
+        composed!(PYTHON, "Elementwise"),
+        combining!(|layer, inputs| Ok(scaled(layer, &fold(layer, inputs, Runtime::add)?, 1.0 / inputs.len() as f64)?)),
+    ]
+    DOT "Dot" ("axes, normalize=False") [composed!(PYTHON, "Dot"), combining!(dot)]
+    CONCATENATE "Concatenate" ("axis=-1") [
+        KEEPS_MASK,
+        composed!(PYTHON, "Concatenate"),
+        combining!(|layer, inputs| Ok(layer.concat(&promoted(layer, inputs)?, layer.get("axis")?)?)),
+    ]
 }
 
 pub(super) static FUNCTIONS: &[Member] = &[
@@ -51,7 +61,7 @@ fn combine(tf: &Tf, args: &Args, body: fn(&Layer, &[Tensor]) -> Out<Tensor>) -> 
     Ok(layer.wrap(body(&layer, &layer.tensor_list(&args["inputs"])?)?))
 }
 
-/// Only the product of two batches of vectors is computed.
+/// A check knows the shape only of the product of two batches of vectors.
 fn dot(layer: &Layer, inputs: &[Tensor]) -> Out<Tensor> {
     match inputs {
         [a, b] if a.rank() == Some(2) && b.rank() == Some(2) => {
@@ -65,11 +75,31 @@ fn dot(layer: &Layer, inputs: &[Tensor]) -> Out<Tensor> {
     }
 }
 
+/// Keras 3 makes floats of integers that meet floats.
+fn promoted(layer: &Layer, inputs: &[Tensor]) -> Out<Vec<Tensor>> {
+    let float = inputs.iter().filter_map(Tensor::dtype).find(|dtype| dtype.is_float());
+    let promote = |input: &Tensor| match float {
+        Some(float) if layer.has_keras3() && input.dtype().is_some_and(DType::is_integer) => {
+            layer.cast_to(input, float)
+        }
+        _ => Ok(input.clone()),
+    };
+    inputs.iter().map(promote).collect()
+}
+
 fn fold(
     layer: &Layer,
     inputs: &[Tensor],
     op: fn(&Runtime, &Tensor, &Tensor) -> Result<Tensor>,
 ) -> Out<Tensor> {
+    // An input of lower rank gets its new axes after the batch's.
+    let rank = inputs.iter().map(Tensor::rank).max().flatten().unwrap_or_default();
+    let mut inputs = promoted(layer, inputs)?;
+    for input in &mut inputs {
+        for _ in input.rank().filter(|&own| own > 0).unwrap_or(rank)..rank {
+            *input = layer.expand_dims(input, 1)?;
+        }
+    }
     let (first, rest) = inputs.split_first().ok_or_else(|| {
         value_error("A merge layer should be called on a list of at least 1 input.")
     })?;

@@ -1,178 +1,116 @@
-//! `Normalization`, `BatchNormalization` and `LayerNormalization`.
+//! Layers that normalise what flows through a model.
 
-use std::rc::Rc;
-
-use tpulab_python::{Args, Value};
-use tpulab_target::Version;
-use tpulab_tensor::{DType, Dim, Shape, Spec, Tensor};
+use tpulab_python::{Args, Source, Value, composed, value_error};
+use tpulab_tensor::{DType, Dim, Runtime, Shape, Spec, Tensor, resolve_axis};
 use tpulab_tensorflow::{
-    Nest, Out, Tf,
-    data::{Dataset, Stream},
-    lacks,
+    Out, Tf,
     ops::nn::{scaled, shifted},
     tf,
 };
 
 use super::{dense::features, layers};
-use crate::{backend::EPSILON, layer::Layer, session::session};
+use crate::{
+    layer::{
+        Layer,
+        masks::{self, KEEPS_MASK},
+    },
+    session::session,
+};
+
+static PYTHON: Source = Source(include_str!("normalization.py"));
+
+macro_rules! parameters {
+    ($leading:literal, $trailing:literal) => {
+        concat!(
+            $leading, ", epsilon=0.001, center=True, scale=True, beta_initializer='zeros', gamma_initializer='ones', ", $trailing,
+            "beta_regularizer=None, gamma_regularizer=None, beta_constraint=None, gamma_constraint=None"
+        )
+    };
+}
+
+const BUILD: tpulab_python::Member = tf!("build(self, input_shape)", async build);
 
 layers! {
-    NORMALIZATION "Normalization" ("axis=-1, mean=None, variance=None, ~invert=False") [
-        tf!("build(self, input_shape)", async build_statistics),
-        tf!("adapt(self, data, batch_size=None, ~steps=None)", async adapt),
-        tf!("call(self, inputs)", standardise),
-    ]
+    BATCH_NORMALIZATION "BatchNormalization" (parameters!(
+        "axis=-1, momentum=0.99",
+        "moving_mean_initializer='zeros', moving_variance_initializer='ones', *, synchronized=False, fused=None, "
+    )) [KEEPS_MASK, BUILD, tf!("call(self, inputs, training=None, mask=None)", normalise_batch)]
 
-    BATCH_NORMALIZATION "BatchNormalization" (
-        "axis=-1, momentum=0.99, epsilon=0.001, center=True, scale=True, beta_initializer='zeros', gamma_initializer='ones', \
-         moving_mean_initializer='zeros', moving_variance_initializer='ones', ~beta_regularizer=None, ~gamma_regularizer=None, \
-         *, ~synchronized=False, fused=None"
-    ) [tf!("build(self, input_shape)", async build_scaling), tf!("call(self, inputs, training=None, ~mask=None)", normalise_batch)]
+    LAYER_NORMALIZATION "LayerNormalization" (parameters!("axis=-1", "")) [KEEPS_MASK, BUILD, tf!("call(self, inputs)", normalise_samples)]
 
-    LAYER_NORMALIZATION "LayerNormalization" (
-        "axis=-1, epsilon=0.001, center=True, scale=True, beta_initializer='zeros', gamma_initializer='ones'"
-    ) [
-        tf!("build(self, input_shape)", async build_scaling),
-        tf!("call(self, inputs)", |tf, args| {
-            let layer = Layer::of(tf, &args[0])?;
-            let x = precise(&layer, &args["inputs"])?;
-            let mean = layer.mean(&x, Some(&[-1]), true)?;
-            rescale(&layer, &x, &mean, &layer.mean(&layer.square(&layer.sub(&x, &mean)?)?, Some(&[-1]), true)?)
-        }),
-    ]
+    ; run_only
+    GROUP_NORMALIZATION "GroupNormalization" (parameters!("groups=32, ~axis=-1", "")) [KEEPS_MASK, BUILD, composed!(PYTHON, "GroupNormalization")]
+    UNIT_NORMALIZATION "UnitNormalization" ("axis=-1") [KEEPS_MASK, composed!(PYTHON, "UnitNormalization")]
+    RMS_NORMALIZATION "RMSNormalization" ("~axis=-1, epsilon=0.000001") [composed!(PYTHON, "RMSNormalization")]
 }
 
-/// Whether statistics are kept for each feature of the last axis, rather than for all at once.
-fn is_per_feature(layer: &Layer, shape: &Shape) -> Out<bool> {
-    match layer.axes(&layer.attr("axis")?)?.as_deref() {
-        None | Some([]) => Ok(false),
-        Some(&[axis]) if axis == -1 || shape.rank().is_none_or(|rank| axis + 1 == rank as i64) => {
-            Ok(true)
+/// The axes of an input that a layer's `axis` names: those along which it has weights.
+pub(super) struct Axes<'a> {
+    /// Counted from the end, in order.
+    named: Vec<i64>,
+    shape: &'a Shape,
+}
+
+impl<'a> Axes<'a> {
+    pub(super) fn of(layer: &Layer, shape: &'a Shape) -> Out<Axes<'a>> {
+        let from_end = |axis: i64| {
+            match shape.rank() {
+            // Of an input of unknown rank, the last axis is nearly always meant.
+            None => Ok(-1),
+            Some(rank) => resolve_axis(axis, rank).map(|at| at as i64 - rank as i64).ok_or_else(|| {
+                value_error(format!("Invalid value for `axis`: {axis} is out of bounds for an input of shape {shape}."))
+            }),
         }
-        _ => Err(lacks(format!("`{}` along an axis other than the last", layer.object.class.name))),
-    }
-}
-
-async fn build_statistics(tf: &Tf, args: &Args) -> Out<Value> {
-    let (layer, shape) = (Layer::of(tf, &args[0])?, tf.static_shape(&args["input_shape"])?);
-    if layer.attr("mean")?.is_none() {
-        let dims = if is_per_feature(&layer, &shape)? {
-            vec![features(&layer, &shape)?]
-        } else {
-            Vec::new()
         };
-        for (name, initializer) in [("mean", "zeros"), ("variance", "ones")] {
-            let weight = layer
-                .new_weight(
-                    name,
-                    Spec::new(layer.variable_dtype(), dims.clone()),
-                    &initializer.into(),
-                    false,
-                )
-                .await?;
-            layer.set(&format!("adapt_{name}"), weight);
-        }
-        layer.set(
-            "count",
-            layer
-                .new_weight("count", Spec::new(DType::I64, Vec::new()), &"zeros".into(), false)
-                .await?,
-        );
+        let given = layer.axes(&layer.attr("axis")?)?.unwrap_or_default();
+        let mut named = given.into_iter().map(from_end).collect::<Result<Vec<_>, _>>()?;
+        named.sort_unstable();
+        named.dedup();
+        Ok(Axes { named, shape })
     }
-    publish_statistics(&layer, &shape)?;
-    layer.mark_built()
-}
 
-/// Keras shows the adapted statistics as tensors that broadcast against the input.
-fn publish_statistics(layer: &Layer, input: &Shape) -> Out<()> {
-    for name in ["mean", "variance"] {
-        let Some(weight) = layer.object.attrs.get(&format!("adapt_{name}")) else { continue };
-        let sizes = input.rank().map(|rank| [vec![1; rank.saturating_sub(1)], vec![-1]].concat());
-        let shown = sizes
-            .map(|sizes| Out::Ok(layer.wrap(layer.reshape_to(&layer.tensor(&weight)?, &sizes)?)));
-        layer.set(name, shown.transpose()?.unwrap_or_else(|| layer.vm.unknown()));
+    pub(super) fn dims(&self, layer: &Layer) -> Out<Vec<Dim>> {
+        self.named.iter().map(|&axis| features(layer, &vec![self.shape.dim(axis)].into())).collect()
     }
-    Ok(())
-}
 
-async fn adapt(tf: &Tf, args: &Args) -> Out<Value> {
-    let layer = Layer::of(tf, &args[0])?;
-    let data = match args["data"].payload::<Dataset>() {
-        Some(dataset) => all_batches(tf, &dataset)?,
-        None => tf.tensor(&args["data"])?,
-    };
-    if !layer.is_built()
-        && !tf.has_keras3()
-        && tf.version() >= Version::v2(5)
-        && layer.attr("_batch_input_shape")?.is_none()
-    {
-        // So a Sequential model that begins with this layer is built at once.
-        let unsized_axes =
-            data.rank().map_or(Shape::Opaque, |rank| vec![Dim::Dynamic; rank].into());
-        layer.set("_batch_input_shape", tf.shape_value(unsized_axes));
+    pub(super) fn others(&self) -> Vec<i64> {
+        let rank = self.shape.rank().unwrap_or_default() as i64;
+        (0..rank).filter(|axis| !self.named.contains(&(axis - rank))).collect()
     }
-    layer.ensure_built(&Nest::Leaf(Some(data.shape().clone()))).await?;
-    let data = tf.cast_to(&data, DType::F64)?;
-    let Some(rank) = data.rank().filter(|_| !tf.is_check()) else { return Ok(Value::None) };
-    let axes: Vec<i64> =
-        (0..rank as i64 - i64::from(is_per_feature(&layer, data.shape())?)).collect();
-    let mean = tf.mean(&data, Some(&axes), false)?;
-    let variance = tf.mean(&tf.square(&tf.sub(&data, &mean)?)?, Some(&axes), false)?;
-    let samples = axes.iter().filter_map(|&axis| data.shape().dim(axis).known()).product::<i64>();
-    let count = tf.scalar(DType::F64, if tf.has_keras3() { 0.0 } else { samples as f64 });
-    for (name, value) in [("adapt_mean", mean), ("adapt_variance", variance), ("count", count)] {
-        let variable = tf.variable_of(&layer.attr(name)?)?;
-        tf.assign(&variable, &tf.cast(&value, variable.dtype().unwrap_or(DType::F32))?)?;
-    }
-    publish_statistics(&layer, data.shape()).map(Value::from)
-}
 
-fn all_batches(tf: &Tf, dataset: &Rc<Dataset>) -> Out<Tensor> {
-    dataset.announce(tf)?;
-    match &dataset.element {
-        Nest::Leaf(like) if tf.is_check() => Ok(like.clone()),
-        _ if tf.is_check() => Ok(tf.abstract_tensor(Spec::opaque())),
-        Nest::Leaf(_) => {
-            let mut stream = Stream::new(dataset);
-            let batches = std::iter::from_fn(|| stream.next_tensors(tf).transpose())
-                .collect::<Out<Vec<_>>>()?;
-            Ok(tf.concat(&batches.concat(), 0)?)
-        }
-        _ => Err(lacks("adapting to a dataset whose elements are not single tensors")),
+    /// A weight in the shape in which it broadcasts against the input.
+    pub(super) fn spread(&self, layer: &Layer, weight: &Tensor) -> Out<Tensor> {
+        let first = self.named.first().copied().unwrap_or_default();
+        let mut gaps = (first..0).rev().filter(|axis| !self.named.contains(axis));
+        Ok(gaps.try_fold(weight.clone(), |weight, axis| layer.expand_dims(&weight, axis))?)
     }
 }
 
-fn standardise(tf: &Tf, args: &Args) -> Out<Value> {
-    let layer = Layer::of(tf, &args[0])?;
-    let statistic = |name: &str| match layer.object.attrs.get(&format!("adapt_{name}")) {
-        Some(adapted) => layer.computable(&adapted),
-        None => layer.weight(name),
-    };
-    let (x, mean) = (layer.computable(&args["inputs"])?, statistic("mean")?);
-    let deviation =
-        layer.maximum(&layer.sqrt(&statistic("variance")?)?, &layer.scalar_like(EPSILON, &mean))?;
-    Ok(layer.wrap(layer.div(&layer.sub(&x, &mean)?, &deviation)?))
-}
-
-async fn build_scaling(tf: &Tf, args: &Args) -> Out<Value> {
+async fn build(tf: &Tf, args: &Args) -> Out<Value> {
     let (layer, shape) = (Layer::of(tf, &args[0])?, tf.static_shape(&args["input_shape"])?);
-    is_per_feature(&layer, &shape)?;
-    let dims = [features(&layer, &shape)?];
+    let dims = Axes::of(&layer, &shape)?.dims(&layer)?;
     for (name, setting) in [("gamma", "scale"), ("beta", "center")] {
         layer.set(name, Value::None);
         if layer.get(setting)? {
-            layer.add_weight(name, &dims, &layer.attr(&format!("{name}_initializer"))?).await?;
+            layer.add_weight_as(name, name, &dims).await?;
         }
     }
     for name in ["moving_mean", "moving_variance"]
         .into_iter()
         .filter(|_| args[0].is_instance(&BATCH_NORMALIZATION))
     {
-        let (spec, initializer) = (
-            Spec::new(layer.variable_dtype(), dims.to_vec()),
-            layer.attr(&format!("{name}_initializer"))?,
+        let initializer = layer.attr(&format!("{name}_initializer"))?;
+        layer.set(
+            name,
+            layer
+                .new_weight(
+                    name,
+                    Spec::new(layer.variable_dtype(), dims.clone()),
+                    &initializer,
+                    false,
+                )
+                .await?,
         );
-        layer.set(name, layer.new_weight(name, spec, &initializer, false).await?);
     }
     layer.mark_built()
 }
@@ -185,51 +123,84 @@ fn precise(layer: &Layer, value: &Value) -> Out<Tensor> {
     )
 }
 
+fn normalise_samples(tf: &Tf, args: &Args) -> Out<Value> {
+    let layer = Layer::of(tf, &args[0])?;
+    let x = precise(&layer, &args["inputs"])?;
+    let axes = Axes::of(&layer, x.shape())?;
+    let mean = layer.mean(&x, Some(&axes.named), true)?;
+    let variance = layer.mean(&layer.square(&layer.sub(&x, &mean)?)?, Some(&axes.named), true)?;
+    rescale(&layer, &x, &axes, [&mean, &variance])
+}
+
 fn normalise_batch(tf: &Tf, args: &Args) -> Out<Value> {
     let layer = Layer::of(tf, &args[0])?;
     let x = precise(&layer, &args["inputs"])?;
-    let [moving_mean, moving_variance] =
-        ["moving_mean", "moving_variance"].map(|name| layer.variable_of(&layer.attr(name)?));
-    let (moving_mean, moving_variance) = (moving_mean?, moving_variance?);
+    let axes = Axes::of(&layer, x.shape())?;
     // A check needs only the shape, which is the same either way.
     if tf.is_check() || !args.get::<bool>("training")? || !layer.get::<bool>("_trainable")? {
-        return rescale(&layer, &x, &layer.read(&moving_mean)?, &layer.read(&moving_variance)?);
+        let moving = |name| axes.spread(&layer, &layer.tensor(&layer.attr(name)?)?);
+        return rescale(&layer, &x, &axes, [&moving("moving_mean")?, &moving("moving_variance")?]);
     }
-    let axes: Vec<i64> = (0..x.rank().unwrap_or(1) as i64 - 1).collect();
-    let average = |values: &Tensor| match session(tf).shares.get() {
-        Some(replicas) => layer.replica_mean(values, replicas, axes.get(1..).unwrap_or_default()),
-        None => layer.mean(values, Some(&axes), true),
+    let (others, is_shared) = (axes.others(), layer.get::<bool>("synchronized")?);
+    let replicas = layer.replica_strategy().map_or(1, |strategy| strategy.replicas);
+    let shares = session(tf).shares.get().filter(|_| !is_shared);
+    let over_replicas = |statistic: &Tensor| {
+        scaled(&layer, &layer.all_reduce_sum(statistic)?, 1.0 / replicas as f64)
+    };
+    let plain_average = |values: &Tensor| match shares {
+        Some(shares) => layer.replica_mean(values, shares, others.get(1..).unwrap_or_default()),
+        None if is_shared => over_replicas(&layer.mean(values, Some(&others), true)?),
+        None => layer.mean(values, Some(&others), true),
+    };
+    let kept = masks::boolean(tf, &args["mask"])?
+        .map(|mask| layer.expand_dims(&layer.cast_like(&mask, &x)?, -1))
+        .transpose()?;
+    let average = |values: &Tensor| match &kept {
+        Some(kept) => {
+            layer.div_no_nan(&plain_average(&layer.mul(values, kept)?)?, &plain_average(kept)?)
+        }
+        None => plain_average(values),
     };
     let mean = average(&x)?;
     let variance = average(&layer.square(&layer.sub(&x, &mean)?)?)?;
-    let replicas = layer.replica_strategy().map_or(1, |strategy| strategy.replicas);
-    for (moving, statistic) in [(&moving_mean, &mean), (&moving_variance, &variance)] {
-        let overall = scaled(
-            &layer,
-            &layer.all_reduce_sum(&layer.mean(statistic, Some(&axes), false)?)?,
-            1.0 / replicas as f64,
-        )?;
-        layer.assign_sub(
-            moving,
-            &scaled(
-                &layer,
-                &layer.sub(&layer.read(moving)?, &overall)?,
-                1.0 - layer.get::<f64>("momentum")?,
-            )?,
-        )?;
+    // Keras 2's fused op for images remembers the unbiased variance.
+    let is_fused = !tf.has_keras3()
+        && !is_shared
+        && matches!(x.rank(), Some(4 | 5))
+        && !matches!(layer.attr("fused")?, Value::Bool(false));
+    let remembered = if is_fused {
+        unbiased(&layer, &x, &variance, shares.unwrap_or(1))?
+    } else {
+        variance.clone()
+    };
+    for (name, statistic) in [("moving_mean", &mean), ("moving_variance", &remembered)] {
+        let moving = layer.variable_of(&layer.attr(name)?)?;
+        let overall = over_replicas(&layer.mean(statistic, Some(&others), false)?)?;
+        let gap = layer.sub(&layer.read(&moving)?, &overall)?;
+        layer.assign_sub(&moving, &scaled(&layer, &gap, 1.0 - layer.get::<f64>("momentum")?)?)?;
     }
-    rescale(&layer, &x, &mean, &variance)
+    rescale(&layer, &x, &axes, [&mean, &variance])
 }
 
-fn rescale(layer: &Layer, x: &Tensor, mean: &Tensor, variance: &Tensor) -> Out<Value> {
+/// Bessel's correction, for one of the batch's `shares`.
+fn unbiased(layer: &Layer, x: &Tensor, variance: &Tensor, shares: usize) -> Out<Tensor> {
+    let channels =
+        layer.variable_of(&layer.attr("moving_mean")?)?.shape().element_count().unwrap_or(1);
+    let elements = layer.cast_like(&Runtime::size(layer, x, DType::I32)?, variance)?;
+    let count = scaled(layer, &elements, 1.0 / (channels as f64 * shares as f64))?;
+    let fewer = layer.maximum(&shifted(layer, &count, -1.0)?, &layer.scalar_like(1.0, &count))?;
+    Ok(layer.mul(variance, &layer.div(&count, &fewer)?)?)
+}
+
+fn rescale(layer: &Layer, x: &Tensor, axes: &Axes, [mean, variance]: [&Tensor; 2]) -> Out<Value> {
     let epsilon = layer.if_known(layer.get("epsilon"))?.unwrap_or_default();
     let mut y =
         layer.mul(&layer.sub(x, mean)?, &layer.rsqrt(&shifted(layer, variance, epsilon)?)?)?;
     if let gamma @ Value::Object(_) = layer.attr("gamma")? {
-        y = layer.mul(&y, &precise(layer, &gamma)?)?;
+        y = layer.mul(&y, &axes.spread(layer, &precise(layer, &gamma)?)?)?;
     }
     if let beta @ Value::Object(_) = layer.attr("beta")? {
-        y = layer.add(&y, &precise(layer, &beta)?)?;
+        y = layer.add(&y, &axes.spread(layer, &precise(layer, &beta)?)?)?;
     }
     Ok(layer.wrap(layer.computable(&layer.wrap(y))?))
 }

@@ -1,94 +1,121 @@
-//! `LSTM`, `GRU` and `SimpleRNN`. Only the first has a kernel.
+//! `LSTM`, `GRU`, `SimpleRNN`, their cells, and `RNN`. Only a plain LSTM has a kernel of its own.
 
-use tpulab_python::{Args, Call, Value};
+use tpulab_python::{Args, Call, ClassDef, Member, Source, Value, composed};
 use tpulab_target::Version;
 use tpulab_tensor::{Activation, DType, Dim, Index, LstmOptions, Spec, Tensor};
-use tpulab_tensorflow::{Out, Tf, lacks, tf};
+use tpulab_tensorflow::{Out, Tf, tf};
 
 use super::{dense::features, layers};
-use crate::layer::Layer;
+use crate::layer::{Layer, masks::KEEPS_MASK_IN_KERAS2};
+
+static PYTHON: Source = Source(include_str!("recurrent.py"));
+static CELLS: Source = Source(include_str!("cells.py"));
 
 macro_rules! parameters {
-    ($leading:literal) => {
+    (cell $leading:literal, $own:literal) => {
         concat!(
             $leading,
-            ", use_bias=True, kernel_initializer='glorot_uniform', recurrent_initializer='orthogonal', bias_initializer='zeros', \
-             *, ~kernel_regularizer=None, ~recurrent_regularizer=None, ~bias_regularizer=None, ~dropout=0.0, ~recurrent_dropout=0.0, \
-             return_sequences=False, return_state=False, go_backwards=False, ~stateful=False, !time_major=False, unroll=False, \
-             implementation=2, unit_forget_bias=True, reset_after=True"
+            ", use_bias=True, kernel_initializer='glorot_uniform', recurrent_initializer='orthogonal', bias_initializer='zeros', *, ",
+            $own,
+            "kernel_regularizer=None, recurrent_regularizer=None, bias_regularizer=None, kernel_constraint=None, \
+             recurrent_constraint=None, bias_constraint=None, dropout=0.0, recurrent_dropout=0.0, seed=None, implementation=2"
         )
+    };
+    (loop) => {
+        "return_sequences=False, return_state=False, go_backwards=False, stateful=False, unroll=False, \
+         zero_output_for_mask=False, !time_major=False"
+    };
+    ($leading:literal, $own:literal) => {
+        concat!(parameters!(cell $leading, $own), ", use_cudnn='auto', ", parameters!(loop))
     };
 }
 
-const BUILD: tpulab_python::Member = tf!("build(self, input_shape)", async build);
-const RECORD: tpulab_python::Member =
-    tf!("call(self, inputs, mask=None, training=None, initial_state=None)", record);
+const BUILD: Member = tf!("build(self, input_shape)", async build);
+const RECORD: Member =
+    tf!("call(self, inputs, initial_state=None, mask=None, training=None)", record);
 
 layers! {
-    LSTM "LSTM" (parameters!("units, activation='tanh', recurrent_activation=...")) [
-        BUILD,
-        tf!("call(self, inputs, ~mask=None, training=None, initial_state=None)", call),
+    LSTM "LSTM" (parameters!("units, activation='tanh', recurrent_activation=...", "unit_forget_bias=True, ")) [
+        KEEPS_MASK_IN_KERAS2, composed!(PYTHON, "Loop"), composed!(PYTHON, "OwnCell"), composed!(CELLS, "Gated"), composed!(CELLS, "LSTM"), BUILD,
+        tf!("call(self, inputs, initial_state=None, mask=None, training=None)", call),
+        Member::run_only(&[tf!("__fused__(self, inputs, initial_state)", |tf, args| {
+            let outputs = fused(&Layer::of(tf, &args[0])?, args)?;
+            Ok(outputs.map(Value::tuple).into())
+        })]),
     ]
-    GRU "GRU" (parameters!("units, activation='tanh', recurrent_activation='sigmoid'")) [BUILD, RECORD]
-    SIMPLE "SimpleRNN" (parameters!("units, activation='tanh'")) [BUILD, RECORD]
+    GRU "GRU" (parameters!("units, activation='tanh', recurrent_activation='sigmoid'", "reset_after=True, ")) [
+        KEEPS_MASK_IN_KERAS2, composed!(PYTHON, "Loop"), composed!(PYTHON, "OwnCell"), composed!(CELLS, "Gated"), composed!(CELLS, "GRU"), BUILD, RECORD,
+    ]
+    SIMPLE "SimpleRNN" (parameters!("units, activation='tanh'", "")) [
+        KEEPS_MASK_IN_KERAS2, composed!(PYTHON, "Loop"), composed!(PYTHON, "OwnCell"), composed!(CELLS, "Gated"), composed!(CELLS, "SimpleRNN"), BUILD, RECORD,
+    ]
+
+    ; run_only
+    LSTM_CELL "LSTMCell" (parameters!(cell "units, activation='tanh', recurrent_activation='sigmoid'", "unit_forget_bias=True, ")) [
+        composed!(CELLS, "Cell"), composed!(CELLS, "Gated"), composed!(CELLS, "LSTM"), BUILD,
+    ]
+    GRU_CELL "GRUCell" (parameters!(cell "units, activation='tanh', recurrent_activation='sigmoid'", "reset_after=True, ")) [
+        composed!(CELLS, "Cell"), composed!(CELLS, "Gated"), composed!(CELLS, "GRU"), BUILD,
+    ]
+    SIMPLE_CELL "SimpleRNNCell" (parameters!(cell "units, activation='tanh'", "")) [composed!(CELLS, "Cell"), composed!(CELLS, "Gated"), composed!(CELLS, "SimpleRNN"), BUILD]
+    STACKED_CELLS "StackedRNNCells" ("cells") [composed!(CELLS, "StackedRNNCells")]
+    RNN "RNN" (concat!("cell, ", parameters!(loop))) [KEEPS_MASK_IN_KERAS2, composed!(PYTHON, "RNN"), composed!(PYTHON, "Loop")]
 }
 
+/// Each kind of layer, the name of its cell, and how many gates it has.
+static KINDS: [(&ClassDef, &str, i64); 3] =
+    [(&LSTM, "lstm_cell/", 4), (&GRU, "gru_cell/", 3), (&SIMPLE, "simple_rnn_cell/", 1)];
+
+/// A layer holds its cell's weights itself.
 async fn build(tf: &Tf, args: &Args) -> Out<Value> {
-    let (layer, shape) = (Layer::of(tf, &args[0])?, tf.static_shape(&args["input_shape"])?);
-    layer.expect_rank(&shape, 3..=3)?;
+    let layer = Layer::of(tf, &args[0])?;
+    // Keras 2 also takes the initial states in a list after the input.
+    let shape = layer
+        .shapes_in(&args["input_shape"])?
+        .leaves()
+        .first()
+        .map_or(tpulab_tensor::Shape::Opaque, |&shape| shape.clone());
+    let (cell, gates) = match KINDS.iter().find(|(class, ..)| args[0].is_instance(class)) {
+        Some(&(_, cell, gates)) => (cell, gates),
+        None => ("", layer.get("__gates__")?),
+    };
+    if !cell.is_empty() {
+        layer.expect_rank(&shape, 3..=3)?;
+    }
     let units = layer.size("units")?;
-    let gates = [(&LSTM, 4), (&GRU, 3)]
-        .into_iter()
-        .find(|(class, _)| args[0].is_instance(class))
-        .map_or(1, |(_, gates)| gates);
     let width = units.times(Dim::Known(gates));
     layer
-        .add_weight(
-            "kernel",
-            &[features(&layer, &shape)?, width],
-            &layer.attr("kernel_initializer")?,
-        )
+        .add_weight_as("kernel", &format!("{cell}kernel"), &[features(&layer, &shape)?, width])
         .await?;
-    layer
-        .add_weight("recurrent_kernel", &[units, width], &layer.attr("recurrent_initializer")?)
-        .await?;
+    layer.add_weight_as("recurrent", &format!("{cell}recurrent_kernel"), &[units, width]).await?;
     // Such a GRU has one bias for its input and one for its state.
     let has_two_biases = gates == 3 && layer.get("reset_after")?;
-    layer.add_bias(if has_two_biases { width.plus(width) } else { width }).await?;
-    if let (false, bias @ Value::Object(_), Some(units)) =
-        (tf.is_check(), layer.attr("bias")?, units.known())
-        && gates == 4
-        && layer.get("unit_forget_bias")?
-    {
+    layer
+        .add_bias(&format!("{cell}bias"), &[Dim::Known(2), width][usize::from(!has_two_biases)..])
+        .await?;
+    if !tf.is_check() {
         let _eager = tf.eagerly();
-        let current = tf.tensor(&bias)?;
-        let opened = tf.slice_update(
-            &current,
-            &[Index::range(Some(units), Some(2 * units), None)],
-            &tf.scalar_like(1.0, &current),
-        )?;
-        tf.vm.call_method(&bias, "assign", Call::new([tf.wrap(opened)])).await?;
+        tf.vm.call_method(&args[0], "__built__", Call::new([tf.shape_tuple(&shape)])).await?;
     }
     layer.mark_built()
 }
 
 /// The fused kernel's version of the activation in `setting`.
-fn activation(layer: &Layer, setting: &str) -> Out<Activation> {
+fn activation(layer: &Layer, setting: &str) -> Out<Option<Activation>> {
     let hard_sigmoid =
         if layer.has_keras3() { Activation::HardSigmoidSixth } else { Activation::HardSigmoid };
-    match layer.attr(setting)? {
-        Value::Ellipsis => {
-            Ok(if layer.version() < Version::v2(0) { hard_sigmoid } else { Activation::Sigmoid })
-        }
-        Value::Native(native) if native.name() == "tanh" => Ok(Activation::Tanh),
-        Value::Native(native) if native.name() == "sigmoid" => Ok(Activation::Sigmoid),
-        Value::Native(native) if native.name() == "relu" => Ok(Activation::Relu),
-        Value::Native(native) if native.name() == "linear" => Ok(Activation::Linear),
-        Value::Native(native) if native.name() == "hard_sigmoid" => Ok(hard_sigmoid),
+    Ok(Some(match layer.attr(setting)? {
+        Value::Ellipsis if layer.version() < Version::v2(0) => hard_sigmoid,
+        Value::Ellipsis => Activation::Sigmoid,
+        Value::Native(native) if native.name() == "tanh" => Activation::Tanh,
+        Value::Native(native) if native.name() == "sigmoid" => Activation::Sigmoid,
+        Value::Native(native) if native.name() == "relu" => Activation::Relu,
+        Value::Native(native) if native.name() == "linear" => Activation::Linear,
+        Value::Native(native) if native.name() == "hard_sigmoid" => hard_sigmoid,
         // No activation changes a shape.
-        _ if layer.is_check() => Ok(Activation::Tanh),
-        _ => Err(lacks(format!("this `{setting}` in an LSTM"))),
-    }
+        _ if layer.is_check() => Activation::Tanh,
+        _ => return Ok(None),
+    }))
 }
 
 fn zero_state(layer: &Layer, x: &Tensor, recurrent: &Tensor) -> Out<Tensor> {
@@ -101,6 +128,12 @@ fn zero_state(layer: &Layer, x: &Tensor, recurrent: &Tensor) -> Out<Tensor> {
 
 fn call(tf: &Tf, args: &Args) -> Out<Value> {
     let layer = Layer::of(tf, &args[0])?;
+    let [sequence, hidden, cell] = fused(&layer, args)?.ok_or_else(tpulab_tensorflow::lost)?;
+    outputs(&layer, sequence, &[hidden, cell])
+}
+
+/// An LSTM's sequence and last states, unless the kernel lacks one of its activations.
+fn fused(layer: &Layer, args: &Args) -> Out<Option<[Value; 3]>> {
     let (x, kernel, recurrent) = (
         layer.computable(&args["inputs"])?,
         layer.weight("kernel")?,
@@ -113,7 +146,7 @@ fn call(tf: &Tf, args: &Args) -> Out<Value> {
         bias => layer.computable(&bias)?,
     };
     let [hidden, cell] = match args.get::<Option<Vec<Value>>>("initial_state")?.as_deref() {
-        None => [zero_state(&layer, &x, &recurrent)?, zero_state(&layer, &x, &recurrent)?],
+        None => [zero_state(layer, &x, &recurrent)?, zero_state(layer, &x, &recurrent)?],
         Some([hidden, cell]) => [layer.computable(hidden)?, layer.computable(cell)?],
         Some(_) => {
             return Err(tpulab_python::value_error(
@@ -122,22 +155,19 @@ fn call(tf: &Tf, args: &Args) -> Out<Value> {
             .into());
         }
     };
-    let options = LstmOptions {
-        activation: activation(&layer, "activation")?,
-        recurrent_activation: activation(&layer, "recurrent_activation")?,
-        go_backwards: layer.get("go_backwards")?,
+    let Some((activation, recurrent_activation)) =
+        activation(layer, "activation")?.zip(activation(layer, "recurrent_activation")?)
+    else {
+        return Ok(None);
     };
-    let [sequence, hidden, cell] = layer
-        .lstm(&x, [&kernel, &recurrent, &bias], [&hidden, &cell], options)?
-        .map(|output| layer.wrap(output));
-    outputs(&layer, sequence, &[hidden, cell])
+    let options =
+        LstmOptions { activation, recurrent_activation, go_backwards: layer.get("go_backwards")? };
+    let outputs = layer.lstm(&x, [&kernel, &recurrent, &bias], [&hidden, &cell], options)?;
+    Ok(Some(outputs.map(|output| layer.wrap(output))))
 }
 
 fn record(tf: &Tf, args: &Args) -> Out<Value> {
     let layer = Layer::of(tf, &args[0])?;
-    if !tf.is_check() {
-        return Err(lacks(format!("`{}`", layer.object.class.name)));
-    }
     let (x, units) = (layer.computable(&args["inputs"])?, layer.size("units")?);
     let inputs = [&x, &layer.weight("kernel")?, &layer.weight("recurrent_kernel")?];
     let (batch, steps) = (x.shape().dim(0), x.shape().dim(1));

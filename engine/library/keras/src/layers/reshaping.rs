@@ -1,6 +1,6 @@
 //! Layers that only rearrange their input.
 
-use tpulab_python::Value;
+use tpulab_python::{Value, composed, value_error};
 use tpulab_tensor::{DType, Dim, Index, Spec, Tensor};
 use tpulab_tensorflow::{Out, lacks};
 
@@ -18,8 +18,14 @@ layers! {
     PADDING_2D "ZeroPadding2D" ("padding=1, !data_format=None") [forward!(|layer, x| pad(layer, x, 2))]
     CROPPING_1D "Cropping1D" ("cropping=1") [forward!(|layer, x| crop(layer, x, 1))]
     CROPPING_2D "Cropping2D" ("cropping=0, !data_format=None") [forward!(|layer, x| crop(layer, x, 2))]
+    PADDING_3D "ZeroPadding3D" ("padding=1, !data_format=None") [forward!(|layer, x| pad(layer, x, 3))]
+    CROPPING_3D "Cropping3D" ("cropping=1, !data_format=None") [forward!(|layer, x| crop(layer, x, 3))]
     UPSAMPLING_1D "UpSampling1D" ("size=2") [forward!(|layer, x| upsample(layer, x, 1))]
-    UPSAMPLING_2D "UpSampling2D" ("size=2, !data_format=None, ~interpolation='nearest'") [forward!(|layer, x| upsample(layer, x, 2))]
+    UPSAMPLING_2D "UpSampling2D" ("size=2, !data_format=None, interpolation='nearest'") [
+        forward!(|layer, x| upsample(layer, x, 2)),
+        composed!(super::images::PYTHON, "UpSampling2D"),
+    ]
+    UPSAMPLING_3D "UpSampling3D" ("size=2, !data_format=None") [forward!(|layer, x| upsample(layer, x, 3))]
     PERMUTE "Permute" ("dims") [forward!(|layer, x| Ok(layer.transpose(x, Some(&[vec![0], layer.get("dims")?].concat()))?))]
 }
 
@@ -54,11 +60,34 @@ fn crop(layer: &Layer, x: &Tensor, axes: usize) -> Out<Tensor> {
 }
 
 fn upsample(layer: &Layer, x: &Tensor, axes: usize) -> Out<Tensor> {
+    if !layer.is_check() {
+        return repeat(layer, x, &layer.per_axis("size", axes)?);
+    }
     let factors = [vec![1], layer.per_axis("size", axes)?, vec![1]].concat();
     let dims = (0..).zip(factors).map(|(axis, factor)| x.shape().dim(axis).times(factor.into()));
     // Bilinear resizing gives float32 in some versions, whatever it is given.
     let dtype = x.dtype().filter(|&dtype| dtype == DType::F32);
     layer.opaque_op("ResizeNearestNeighbor", &[x], Spec::new(dtype, Vec::from_iter(dims)))
+}
+
+/// Repeats each position along the spatial axes. Python takes over other kinds of interpolation.
+fn repeat(layer: &Layer, x: &Tensor, factors: &[usize]) -> Out<Tensor> {
+    if layer.object.attrs.get("interpolation").is_some_and(|kind| kind.as_str() != Some("nearest"))
+    {
+        return Err(lacks("this `interpolation`"));
+    }
+    layer.expect_rank(x.shape(), factors.len() + 2..=factors.len() + 2)?;
+    (1..).zip(factors).try_fold(x.clone(), |x, (axis, &factor)| {
+        let [zero, one, factor] =
+            [0, 1, factor].map(|number| layer.scalar(DType::I32, number as f64));
+        let length =
+            layer.mul(&layer.slice(&layer.shape(&x, DType::I32)?, &[Index::at(axis)])?, &factor)?;
+        Ok(layer.gather(
+            &x,
+            &layer.floordiv(&layer.range(&zero, &length, &one)?, &factor)?,
+            axis,
+        )?)
+    })
 }
 
 fn reshape(layer: &Layer, x: &Tensor) -> Out<Tensor> {
@@ -86,6 +115,21 @@ fn reshape_samples(layer: &Layer, x: &Tensor, sizes: &[i64]) -> Out<Tensor> {
         .iter()
         .filter(|&&size| size >= 0)
         .fold(1_i64, |product, &size| product.saturating_mul(size));
+    let is_misfit = |count: i64| {
+        if sizes.contains(&-1) { count.checked_rem(others) != Some(0) } else { count != others }
+    };
+    if !layer.is_check() && elements.known().is_some_and(is_misfit) {
+        let total = if layer.has_keras3() {
+            "The total size of the tensor"
+        } else {
+            "total size of new array"
+        };
+        return Err(value_error(format!(
+            "{total} must be unchanged, input_shape = {}, output_shape = {sizes:?}",
+            x.shape()
+        ))
+        .into());
+    }
     let open = elements.combine(Dim::Known(others), i64::checked_div);
     if open == Dim::Opaque && sizes.contains(&-1) {
         let dims = sizes.iter().map(|&size| if size < 0 { Dim::Opaque } else { Dim::Known(size) });

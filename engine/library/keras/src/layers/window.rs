@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use tpulab_python::value_error;
+use tpulab_python::{Args, Member, Value, value_error};
 use tpulab_tensor::{Dim, Padding, Result, Shape, Spec, Tensor};
-use tpulab_tensorflow::{Out, lacks};
+use tpulab_tensorflow::{Out, Tf, lacks, tf};
 
 use crate::layer::Layer;
 
@@ -15,7 +15,36 @@ pub(super) struct Window {
     pub(super) dilations: Vec<usize>,
     pub(super) padding: Padding,
     /// It sees only earlier steps, which leaves the length as `Same` does.
-    is_causal: bool,
+    pub(super) is_causal: bool,
+    /// What a transposed convolution adds at the end, if that is given.
+    overhangs: Option<Vec<i64>>,
+}
+
+pub(super) const SETTLE: Member = Member::run_only(&[tf!("__settle__(self)", settle)]);
+
+/// Checks a layer's window, and makes a tuple of each of its settings.
+fn settle(tf: &Tf, args: &Args) -> Out<Value> {
+    let layer = Layer::of(tf, &args[0])?;
+    let size =
+        if layer.object.attrs.get("pool_size").is_some() { "pool_size" } else { "kernel_size" };
+    let window = layer.window(size, layer.spatial_axes()?)?;
+    if [&window.strides, &window.dilations].iter().all(|sizes| sizes.iter().any(|&size| size > 1)) {
+        return Err(value_error(
+            "`strides > 1` not supported in conjunction with `dilation_rate > 1`.",
+        )
+        .into());
+    }
+    for (name, sizes) in
+        [(size, window.size), ("strides", window.strides), ("dilation_rate", window.dilations)]
+    {
+        if layer.object.attrs.get(name).is_some() {
+            layer.set(name, Value::tuple(sizes.into_iter().map(Value::from)));
+        }
+    }
+    if layer.attr("data_format")?.is_none() {
+        layer.set("data_format", "channels_last".into());
+    }
+    Ok(Value::None)
 }
 
 /// A sequence counts as an image of one row.
@@ -26,17 +55,27 @@ pub(super) fn planar(sizes: &[usize]) -> [usize; 2] {
 }
 
 impl Window {
-    fn reach(&self, axis: usize) -> i64 {
+    pub(super) fn reach(&self, axis: usize) -> i64 {
         i64::try_from((self.size[axis] - 1).saturating_mul(self.dilations[axis]))
             .unwrap_or(i64::MAX)
+    }
+
+    /// What the length of a transposed convolution's output has beyond the input's times the stride.
+    pub(super) fn overhang(&self, axis: usize) -> i64 {
+        let (reach, stride) = (self.reach(axis), self.strides[axis] as i64);
+        match (self.overhangs.as_ref().and_then(|given| given.get(axis)), self.padding) {
+            (None, Padding::Same) => 0,
+            (None, Padding::Valid) => reach.saturating_sub(stride - 1).max(0),
+            (Some(given), Padding::Same) => given.saturating_add(1 - reach % 2 - stride),
+            (Some(given), Padding::Valid) => given.saturating_add(reach).saturating_add(1 - stride),
+        }
     }
 
     fn length(&self, axis: usize, input: Dim, is_transposed: bool) -> Dim {
         let stride = Dim::from(self.strides[axis]);
         let border = if matches!(self.padding, Padding::Valid) { self.reach(axis) } else { 0 };
         if is_transposed {
-            let overhang = border.saturating_sub(stride.known().unwrap_or(1) - 1).max(0);
-            return input.times(stride).plus(Dim::Known(overhang));
+            return input.times(stride).plus(Dim::Known(self.overhang(axis)));
         }
         input
             .plus(Dim::Known(-border))
@@ -81,7 +120,16 @@ impl Layer {
         let is_dilated = self.object.attrs.get("dilation_rate").is_some();
         let dilations =
             if is_dilated { self.per_axis("dilation_rate", axes)? } else { vec![1; axes] };
-        Ok(Window { size: self.per_axis(size, axes)?, strides, dilations, padding, is_causal })
+        let overhangs = self.axes(&self.object.attrs.get("output_padding").unwrap_or_default())?;
+        let overhangs = overhangs.map(|given| given.into_iter().cycle().take(axes).collect());
+        Ok(Window {
+            size: self.per_axis(size, axes)?,
+            strides,
+            dilations,
+            padding,
+            is_causal,
+            overhangs,
+        })
     }
 
     /// Fails unless the input is a batch with so many spatial axes, and its channels last.
@@ -129,6 +177,16 @@ impl Layer {
             false => (x.clone(), window.padding),
         };
         Ok(self.squeeze(&op(&self.expand_dims(&x, 1)?, padding)?, Some(&[1]))?)
+    }
+
+    /// A plain convolution of sequences or images.
+    pub(super) fn convolve(&self, x: &Tensor, kernel: &Tensor, window: &Window) -> Out<Tensor> {
+        let kernel =
+            if window.size.len() == 1 { self.expand_dims(kernel, 0)? } else { kernel.clone() };
+        let [strides, dilations] = [&window.strides, &window.dilations].map(|sizes| planar(sizes));
+        self.slide(x, window, &|images, padding| {
+            self.conv2d(images, &kernel, strides, padding, dilations)
+        })
     }
 
     /// Its class declares them with `spatial!`.

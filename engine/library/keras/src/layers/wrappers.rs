@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use tpulab_python::{Args, Call, Object, Value};
-use tpulab_tensor::{DType, Index, Spec};
+use tpulab_python::{Args, Call, Object, Source, Value, composed};
+use tpulab_tensor::{DType, Index, Spec, Tensor};
 use tpulab_tensorflow::{
     Out, Tf, lacks,
     ops::{nn::scaled, recorded::spliced},
@@ -11,24 +11,45 @@ use tpulab_tensorflow::{
 };
 
 use super::layers;
-use crate::layer::{Layer, configure};
+use crate::{
+    config::cloned,
+    layer::{
+        Layer, configure, construct,
+        masks::{self, KEEPS_MASK_IN_KERAS2},
+    },
+};
+
+static PYTHON: Source = Source(include_str!("wrappers.py"));
 
 layers! {
     BIDIRECTIONAL "Bidirectional" ("") [
-        tf!("__init__(self, layer, merge_mode='concat', ~weights=None, !backward_layer=None, **kwargs)", pair_up),
-        tf!("call(self, inputs, training=None, ~mask=None, !initial_state=None)", async both_ways),
+        KEEPS_MASK_IN_KERAS2,
+        composed!(PYTHON, "Bidirectional"),
+        tf!("__init__(self, layer, merge_mode='concat', ~weights=None, backward_layer=None, **kwargs)", async initialise),
+        tf!("call(self, inputs, initial_state=None, mask=None, training=None)", async both_ways),
     ]
-    TIME_DISTRIBUTED "TimeDistributed" ("layer") [tf!("call(self, inputs, training=None, ~mask=None)", async each_step)]
+    TIME_DISTRIBUTED "TimeDistributed" ("layer") [KEEPS_MASK_IN_KERAS2, tf!("call(self, inputs, training=None, mask=None)", async each_step)]
 }
 
 /// Keras leaves the given layer alone, and builds two copies of it.
-fn pair_up(tf: &Tf, args: &Args) -> Out<Value> {
-    let original = Layer::of(tf, &args["layer"])?;
-    if original.object.class.def.is_none() {
-        return Err(lacks("`Bidirectional` around a layer of the program's own"));
-    }
+async fn initialise(tf: &Tf, args: &Args) -> Out<Value> {
     // Weights are listed in the order of the attributes that hold them.
     args.object()?.attrs.set(&tf.vm, "forward_layer", Value::None);
+    if tf.is_check() {
+        return pair_up(tf, args);
+    }
+    for name in ["forward_layer", "_reversed"] {
+        args.object()?.attrs.set(&tf.vm, name, cloned(tf, &args["layer"]).await?);
+    }
+    construct(tf, args).await
+}
+
+/// A check has no configs, and copies the attributes.
+fn pair_up(tf: &Tf, args: &Args) -> Out<Value> {
+    let original = Layer::of(tf, &args["layer"])?;
+    if original.object.class.def.is_none() || !args["backward_layer"].is_none() {
+        return Err(lacks("`Bidirectional` around a layer of the program's own"));
+    }
     configure(tf, args)?;
     let wrapper = Layer::of(tf, &args[0])?;
     for (direction, is_flipped) in [("forward", false), ("backward", true)] {
@@ -83,14 +104,19 @@ async fn both_ways(tf: &Tf, args: &Args) -> Out<Value> {
 async fn each_step(tf: &Tf, args: &Args) -> Out<Value> {
     let wrapper = Layer::of(tf, &args[0])?;
     let x = tf.tensor(&args["inputs"])?;
-    let sizes = |of, start, stop| {
+    let sizes = |of: &Tensor, start, stop| {
         wrapper.slice(&wrapper.shape(of, DType::I32)?, &[Index::range(start, stop, None)])
     };
-    let folded = wrapper.reshape(
-        &x,
-        &wrapper.concat(&[wrapper.index_vector(&[-1])?, sizes(&x, Some(2), None)?], 0)?,
-    )?;
-    let y = tf.tensor(&tf.vm.call(&wrapper.attr("layer")?, [wrapper.wrap(folded)]).await?)?;
+    let fold = |steps: &Tensor| {
+        let shape =
+            wrapper.concat(&[wrapper.index_vector(&[-1])?, sizes(steps, Some(2), None)?], 0)?;
+        Out::Ok(wrapper.wrap(wrapper.reshape(steps, &shape)?))
+    };
+    let folded = fold(&x)?;
+    if let Some(mask) = masks::boolean(tf, &args["mask"])?.filter(|mask| mask.rank() > Some(2)) {
+        masks::set_mask(tf, &folded, Some(fold(&mask)?));
+    }
+    let y = tf.tensor(&tf.vm.call(&wrapper.attr("layer")?, [folded]).await?)?;
     if x.rank().is_none() || y.rank().is_none() {
         let shape = spliced(y.shape(), 0, 1, &[x.shape().dim(0), x.shape().dim(1)]);
         return Ok(wrapper.wrap(wrapper.opaque_op(

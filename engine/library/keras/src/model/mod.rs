@@ -1,10 +1,12 @@
 //! `keras.Model`: what all three kinds of model share.
 
 mod compile;
+pub(crate) mod config;
 mod feed;
 mod fit;
-mod functional;
+pub(crate) mod functional;
 mod inference;
+pub(crate) mod order;
 mod progress_bar;
 mod saving;
 mod sequential;
@@ -14,7 +16,9 @@ mod summary;
 use std::rc::Rc;
 
 use tpulab_events::Scope;
-use tpulab_python::{Args, Call, ClassDef, List, Member, Object, Payload, Value, value_error};
+use tpulab_python::{
+    Args, Call, ClassDef, List, Member, Object, Payload, Value, attribute_error, value_error,
+};
 use tpulab_tensor::{DType, Spec};
 use tpulab_tensorflow::{Out, Tf, getter, tf};
 
@@ -25,7 +29,9 @@ use crate::layer::{LAYER, Layer};
 pub static MODEL: ClassDef = ClassDef::new("keras", "Model", &[
     &[
         tf!("__init__(self, inputs=None, outputs=None, name=None, trainable=True, **kwargs)", initialise),
-        tf!("call(self, inputs, training=None, ~mask=None)", async functional::call),
+        tf!("call(self, inputs, training=None, mask=None)", async functional::call),
+        Member::run_only(config::MEMBERS),
+        Member::run_only(OF_A_RUN),
         tf!("build(self, input_shape)", async build),
         tf!("summary(self, ~line_length=None, ~positions=None, ~print_fn=None, ~expand_nested=False, ~show_trainable=False)", summary::print),
         getter!("layers", |tf, this| Ok(Value::List(layers(&Layer::of(tf, this)?)?))),
@@ -41,6 +47,44 @@ pub static MODEL: ClassDef = ClassDef::new("keras", "Model", &[
 
 pub(crate) static CLASSES: &[Member] =
     &[Member::Class(&MODEL), Member::Class(&sequential::SEQUENTIAL)];
+
+static OF_A_RUN: &[Member] = &[
+    getter!("input_names", |tf, this| names_of(tf, this, "inputs")),
+    getter!("output_names", |tf, this| names_of(tf, this, "outputs")),
+    tf!("reset_states(self)", async reset_states),
+];
+
+/// The names of the layers that make a model's inputs or outputs. A subclassed model has none.
+fn names_of(tf: &Tf, model: &Value, role: &str) -> Out<Value> {
+    let Some(tensors) = Layer::of(tf, model)?.object.attrs.get(role) else {
+        return Ok(Value::None);
+    };
+    let mut names: Vec<Rc<str>> = Vec::new();
+    for tensor in tensors.to::<Vec<Value>>()? {
+        let stem: Rc<str> = functional::maker_name(&tensor).unwrap_or("tf_op".into()).to()?;
+        let repeats = (0..)
+            .map(|count| if count == 0 { stem.clone() } else { format!("{stem}_{count}").into() });
+        let name = repeats.into_iter().find(|name| tf.has_keras3() || !names.contains(name));
+        names.extend(name);
+    }
+    Ok(Value::list(names.into_iter().map(Value::from)))
+}
+
+async fn reset_states(tf: &Tf, args: &Args) -> Out<Value> {
+    if tf.has_keras3() {
+        return Err(attribute_error(format!(
+            "'{}' object has no attribute 'reset_states'",
+            args[0].type_name()
+        ))
+        .into());
+    }
+    for layer in Layer::of(tf, &args[0])?.family()? {
+        if layer.object.attrs.get("_states").is_some() {
+            tf.vm.call_method(&layer.value(), "reset_states", Call::default()).await?;
+        }
+    }
+    Ok(Value::None)
+}
 
 /// Layers may hold each other, so a walk through them needs an end.
 const MAX_LAYERS_LOOKED_AT: usize = 200;
@@ -97,7 +141,10 @@ fn initialise(tf: &Tf, args: &Args) -> Out<Value> {
         && (!args["outputs"].is_unknown() || !args.object()?.class.overrides("call"));
     let name = match &args["name"] {
         Value::None if is_functional && tf.has_keras3() => {
-            crate::session::session(tf).unique_name(tf, "functional")?.into()
+            let stem = crate::session::snake_case(&args.object()?.class.name);
+            crate::session::session(tf)
+                .unique_name(tf, if stem == "model" { "functional" } else { &stem })?
+                .into()
         }
         name => name.clone(),
     };
@@ -107,7 +154,7 @@ fn initialise(tf: &Tf, args: &Args) -> Out<Value> {
         &args.extra.clone().with("name", name).with("trainable", args["trainable"].clone()),
     )?;
     if is_functional {
-        functional::connect(&model, &args["inputs"], &args["outputs"])?;
+        functional::connect(&model, &args["inputs"], &args["outputs"], Vec::new())?;
     }
     Ok(Value::None)
 }
@@ -116,12 +163,14 @@ fn initialise(tf: &Tf, args: &Args) -> Out<Value> {
 async fn build(tf: &Tf, args: &Args) -> Out<Value> {
     let model = Layer::of(tf, &args[0])?;
     // A subclass's own `build` may end by calling this one.
-    let is_wanted = !model.is_built() && !model.object.class.overrides("build");
+    // Keras 3 only marks a subclassed model as built.
+    let is_wanted = !model.is_built()
+        && !model.object.class.overrides("build")
+        && (tf.is_check() || !tf.has_keras3());
     model.mark_built()?;
     if is_wanted {
-        let batch =
-            tf.abstract_tensor(Spec::new(DType::F32, tf.static_shape(&args["input_shape"])?));
-        tf.infer(async { Ok(tf.vm.call(&args[0], [tf.wrap(batch)]).await?) }).await?;
+        let shapes = model.shapes_in(&args["input_shape"])?;
+        model.outputs_for(&shapes.map(|shape| Ok(Spec::new(DType::F32, shape.clone())))?).await?;
     }
     Ok(Value::None)
 }
@@ -141,14 +190,25 @@ fn layers(model: &Layer) -> Out<List> {
 
 async fn get_layer(tf: &Tf, args: &Args) -> Out<Value> {
     let layers = layers(&Layer::of(tf, &args[0])?)?;
-    if !args["index"].is_none() {
+    if let Some(index) = args.get::<Option<i64>>("index")? {
+        let count = layers.values()?.len();
+        if index >= count as i64 {
+            return Err(value_error(format!(
+                "Was asked to retrieve layer at index {index} but model only has {count} layers."
+            ))
+            .into());
+        }
         return Ok(tf.vm.get_item(&Value::List(layers), &args["index"]).await?);
     }
     let name: Rc<str> = args.get("name")?;
+    let mut names = Vec::new();
     for layer in layers.values()? {
-        if Layer::of(tf, &layer)?.name() == name {
+        let own = Layer::of(tf, &layer)?.name();
+        if own == name {
             return Ok(layer);
         }
+        names.push(format!("'{own}'"));
     }
-    Err(value_error(format!("No such layer: {name}.")).into())
+    Err(value_error(format!("No such layer: {name}. Existing layers are: [{}].", names.join(", ")))
+        .into())
 }
