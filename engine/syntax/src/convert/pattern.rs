@@ -1,12 +1,11 @@
 //! The `match` statement and its patterns.
 
-use tree_sitter::Node;
-
 use super::{Converter, children, has_child, parts};
 use crate::{
     ast::{Case, Expr, ExprKind, Name, Pattern, StmtKind, UnaryOp},
     error::Parsed,
     layout::{Line, LineKind},
+    tree::Node,
 };
 
 impl Converter<'_> {
