@@ -11,6 +11,7 @@ use tpulab_python::{CAN_RUN, Console, Ending, Mode, Vm};
 use tpulab_report::{Location, Progress, Remark, World};
 use tpulab_syntax::{LineIndex, Span, ast::Stmt};
 use tpulab_target::{Settings, Target, TargetError, directive};
+use tpulab_tensor::Accelerator;
 use tpulab_tensorflow::{Ledger, Machine};
 
 use crate::{
@@ -33,6 +34,7 @@ pub(crate) struct Program<'a> {
     /// What the program implies about its target.
     pub(crate) inferred: Vec<(Span, String)>,
     pub(crate) not_covered: Option<(Span, String)>,
+    pub(crate) accelerator: Option<Rc<dyn Accelerator>>,
 }
 
 /// A check prints nothing and has no clock.
@@ -80,7 +82,16 @@ impl<'a> Program<'a> {
         let Inference { target, reasons, not_covered } =
             infer(&stated, sources, document.saved.as_deref());
         let lines = LineIndex::new(&sources.text);
-        Ok(Program { document, sources, lines, target, inferred: reasons, not_covered })
+        let accelerator = None;
+        Ok(Program {
+            document,
+            sources,
+            lines,
+            target,
+            inferred: reasons,
+            not_covered,
+            accelerator,
+        })
     }
 
     /// Where `span` is in the file or cell that it starts in.
@@ -119,6 +130,7 @@ impl<'a> Program<'a> {
         let libraries =
             Box::new(Libraries { imports: self.sources.imports.clone(), probe, listing });
         let vm = Vm::new(mode, libraries, Rc::new(WorldConsole(world.clone())));
+        tpulab_numpy::runtime(&vm).set_accelerator(self.accelerator.clone());
         let ledger = Rc::<Ledger>::default();
         let screen = world.clone();
         let gallery = (!vm.is_check())

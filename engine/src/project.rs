@@ -17,7 +17,7 @@ pub struct ProjectFile {
 }
 
 /// For a file with nothing around it.
-pub(crate) struct Alone;
+pub struct Alone;
 
 impl Project for Alone {
     fn settings(&self) -> Settings {

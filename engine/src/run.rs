@@ -9,6 +9,7 @@ use tpulab_syntax::{
     ast::{SyntaxError, SyntaxErrorKind},
 };
 use tpulab_target::Settings;
+use tpulab_tensor::Accelerator;
 use tpulab_tensorflow::Machine;
 
 use crate::{
@@ -37,10 +38,23 @@ pub async fn run_in(
     settings: &Settings,
     world: Rc<dyn World>,
 ) -> Result<RunReport, InputError> {
+    run_on(None, project, path, source, settings, world).await
+}
+
+/// As [`run_in`], with a device that is offered the steps of Keras's `fit`.
+pub async fn run_on(
+    accelerator: Option<Rc<dyn Accelerator>>,
+    project: &dyn Project,
+    path: &str,
+    source: &str,
+    settings: &Settings,
+    world: Rc<dyn World>,
+) -> Result<RunReport, InputError> {
     let document = Document::read(path, source)?;
     let sources = Sources::of(&document, project);
     let mut report = RunReport::default();
-    report.error = Program::new(&document, &sources, settings, project)?.run(path, world).await;
+    let program = Program { accelerator, ..Program::new(&document, &sources, settings, project)? };
+    report.error = program.run(path, world).await;
     Ok(report)
 }
 

@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::BackendReport;
+
 /// Everything outside the engine. A program reaches nothing else.
 pub trait World {
     /// The program's own output. A progress bar redraws its line after `\r`.
@@ -11,6 +13,9 @@ pub trait World {
 
     /// TensorFlow's log lines, and tpulab's remarks on stand-ins.
     fn stderr(&self, text: &str);
+
+    /// Called when training begins on a backend, or moves to the other.
+    fn backend(&self, _report: &BackendReport) {}
 
     /// Seconds since the Unix epoch. Only shown to the program; no limit depends on it.
     fn now(&self) -> f64;
@@ -59,6 +64,9 @@ pub struct Progress {
 pub struct RunReport {
     /// `None` if the program ran to its end.
     pub error: Option<RunError>,
+    /// `None` if the run had no accelerator, or made no step of `fit`.
+    #[serde(default)]
+    pub backend: Option<BackendReport>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -75,6 +75,14 @@ impl Budget {
         self.fuel_used.get()
     }
 
+    /// Does `work` that is paid for in another way, and gives the fuel that it would have used.
+    /// The whole limit bounds it.
+    pub fn free_of_charge<T>(&self, work: impl FnOnce() -> T) -> (T, u64) {
+        let before = self.fuel_used.replace(0);
+        let result = work();
+        (result, self.fuel_used.replace(before))
+    }
+
     pub fn live_bytes(&self) -> u64 {
         LIVE_BYTES.get().saturating_sub(self.bytes_before)
     }

@@ -30,6 +30,10 @@ impl Node {
         self.op.name()
     }
 
+    pub fn op(&self) -> &Rc<dyn Op> {
+        &self.op
+    }
+
     pub fn kind(&self) -> Kind<'_> {
         self.op.kind()
     }
@@ -123,6 +127,16 @@ impl Graph {
         self.collect_nodes(true)
     }
 
+    /// Like [`live_nodes`](Self::live_nodes), without those of its subgraphs.
+    pub fn own_live_nodes(&self) -> Vec<&Node> {
+        self.0.steps.iter().map(|step| &self.0.nodes[step.node]).collect()
+    }
+
+    /// Whether the two are clones of one trace.
+    pub fn is(&self, other: &Graph) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
     fn collect_nodes(&self, live_only: bool) -> Vec<&Node> {
         let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
         self.visit(live_only, &mut found, &mut seen);
@@ -139,11 +153,8 @@ impl Graph {
         if !seen.insert(Rc::as_ptr(plan)) {
             return;
         }
-        let nodes: Vec<&Node> = if live_only {
-            plan.steps.iter().map(|step| &plan.nodes[step.node]).collect()
-        } else {
-            plan.nodes.iter().collect()
-        };
+        let nodes: Vec<&Node> =
+            if live_only { self.own_live_nodes() } else { plan.nodes.iter().collect() };
         for node in nodes {
             found.push(node);
             node.subgraphs().iter().for_each(|graph| graph.visit(live_only, found, seen));

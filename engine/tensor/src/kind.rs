@@ -46,6 +46,15 @@ pub enum Kind<'a> {
     Gather {
         axis: i64,
     },
+    /// The first input, with the third added where a gather at the second would read.
+    ScatterAdd {
+        axis: i64,
+    },
+    /// Each element becomes the mean over `axes`, which include 0, of its replica's share of rows.
+    ReplicaMean {
+        replicas: usize,
+        axes: &'a [i64],
+    },
     /// Rearranges elements without looking at them, as a transpose, slice or join does. The first
     /// `sources` inputs, or all if there are fewer, hold the elements. The rest say where they go.
     Move {

@@ -53,6 +53,7 @@
 //! one. Short integer vectors keep a [partly known value](Tensor::partial_value), so that a shape
 //! computed from another infers well.
 
+mod accelerator;
 mod apply;
 mod array;
 mod budget;
@@ -72,6 +73,7 @@ mod tape;
 mod tensor;
 mod variable;
 
+pub use accelerator::{Accelerator, Pending, STEPS_AHEAD, StepResult};
 pub use apply::SMALL_ELEMENTS;
 pub use array::{Array, Bytes};
 pub use budget::Budget;
@@ -84,7 +86,7 @@ pub use ops::{
     Activation, Binary, Bound, Callback, Comparison, Index, LstmOptions, Padding, Reduction, Unary,
 };
 pub use ops::{Interpolation, Pairwise, Special};
-pub use runtime::{EagerGuard, Mode, Runtime};
+pub use runtime::{EagerGuard, Generator, Mode, Runtime};
 pub use shape::{Dim, Shape, Spec, resolve_axis};
 pub use tape::{Source, Tape};
 pub use tensor::{Site, Tensor};

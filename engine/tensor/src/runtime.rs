@@ -17,6 +17,9 @@ pub enum Mode {
     Cpu,
 }
 
+/// The source of every random number.
+pub type Generator = Pcg32;
+
 /// A trace or a stretch of eager execution, with the tapes that were started in it.
 #[derive(Default)]
 pub(crate) struct Frame {
@@ -38,6 +41,7 @@ pub(crate) struct State {
     device_numerics: Cell<bool>,
     pub failed_site: Cell<Option<Site>>,
     pub replica: Cell<Option<Replica>>,
+    pub accelerator: RefCell<Option<Rc<dyn crate::Accelerator>>>,
     pub rng: RefCell<Pcg32>,
     /// Innermost last. The first is eager and is never removed.
     pub frames: RefCell<Vec<Frame>>,
@@ -69,6 +73,7 @@ impl Runtime {
             device_numerics: Cell::new(false),
             failed_site: Cell::new(None),
             replica: Cell::new(None),
+            accelerator: RefCell::default(),
             rng: RefCell::new(Pcg32::seed_from_u64(0)),
             frames: RefCell::new(vec![Frame::default()]),
         }))

@@ -68,7 +68,8 @@ impl Variable {
         self.0.value.borrow().clone()
     }
 
-    pub(crate) fn replace_value(&self, value: Option<Array>) {
+    /// Sets the value outside any trace, tape or replica. It must have the variable's spec.
+    pub fn replace_value(&self, value: Option<Array>) {
         self.0.value.replace(value);
     }
 

@@ -122,6 +122,10 @@ impl Op for ScatterAdd {
         "UnsortedSegmentSum"
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::ScatterAdd { axis: self.0 }
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         inputs.expect_dtype(2, inputs.dtype_where(0, DType::is_numeric)?)?;
         inputs.same_shape(&gathered_shape(inputs, self.0)?, inputs.shape(2))?;

@@ -117,6 +117,10 @@ impl Op for ReplicaMean {
         "Mean"
     }
 
+    fn kind(&self) -> Kind<'_> {
+        Kind::ReplicaMean { replicas: self.replicas, axes: &self.axes }
+    }
+
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
         inputs
             .shape(0)

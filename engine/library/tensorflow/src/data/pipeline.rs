@@ -2,7 +2,7 @@
 
 use tpulab_events::{Batching, Event, Length, Pipeline, Scope, span_of};
 use tpulab_python::{Span, Value};
-use tpulab_tensor::{DType, Shape, Tensor};
+use tpulab_tensor::{DType, Effect, Graph, Node, Shape, Tensor};
 
 use super::{Dataset, Stage};
 use crate::{Nest, Out, TensorObject, Tf, Traced};
@@ -28,6 +28,19 @@ impl Dataset {
             _ => None,
         };
         own.into_iter().chain(self.functions.iter().map(|function| &**function))
+    }
+
+    /// Whether making an element could read or write the variables of `step`.
+    pub fn may_see(&self, step: &Graph) -> bool {
+        let variables = step.variables();
+        let sees = |node: &Node| match node.variable() {
+            Some(own) => variables.iter().any(|other| other.id() == own.id()),
+            None => node.effect() == Effect::Writes,
+        };
+        self.stages().into_iter().any(|stage| {
+            matches!(stage.stage, Stage::Python)
+                || stage.functions().flat_map(|function| function.graph.live_nodes()).any(sees)
+        })
     }
 
     pub fn pipeline(&self) -> Pipeline {
