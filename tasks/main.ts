@@ -8,7 +8,7 @@ import { measureNotebooks } from "./notebooks/measure.ts";
 import { record } from "./record/record.ts";
 import { screenshot } from "./screenshot.ts";
 import { serve } from "./serve.ts";
-import { chromium, shellcheck } from "./setup/programs.ts";
+import { chromium, shellcheck, vulkanDriver } from "./setup/programs.ts";
 import { environment } from "./setup/python.ts";
 import { setUpRust, setUpRustLinters, WASM_TARGET } from "./setup/rust.ts";
 import { checkSize } from "./size.ts";
@@ -56,6 +56,7 @@ const TASKS: Record<string, Task> = {
     summary: "Run the linters, the Rust tests, the size check and the browser tests.",
     perform() {
       lint();
+      vulkanDriver();
       run("cargo", "test", "--workspace");
       build();
       checkSize();

@@ -1,5 +1,6 @@
 // Finds or installs each of the other programs that a task may need, and gives its path.
 
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { chromium as playwrightChromium } from "@playwright/test";
 import { attempt, outputOf } from "../commands.ts";
@@ -42,6 +43,19 @@ export function shellcheck(): string {
     () => findProgram(["shellcheck"]),
     [apt("shellcheck"), brew("shellcheck"), conda("shellcheck")],
     "ShellCheck is missing. Install it, or install micromamba, which needs no sudo.",
+  );
+}
+
+/** The GPU's native tests need an adapter. On Linux, Mesa's software driver is one on any machine. */
+export function vulkanDriver(): void {
+  if (process.platform !== "linux") return;
+  const folder = "/usr/share/vulkan/icd.d";
+  const isMesa = (name: string) => name.startsWith("lvp_icd");
+  provide(
+    () =>
+      process.env.VK_ICD_FILENAMES ?? (existsSync(folder) ? readdirSync(folder) : []).find(isMesa),
+    [apt("libvulkan1", "mesa-vulkan-drivers")],
+    "Mesa's lavapipe is missing. Install it, or set VK_ICD_FILENAMES to another Vulkan driver.",
   );
 }
 
