@@ -3,7 +3,10 @@
 import type { LaunchOptions } from "@playwright/test";
 import { chromium } from "./setup/programs.ts";
 
-export function launchOptions(): LaunchOptions {
+/** Gives Chromium a WebGPU adapter on any machine. It is a software one, so it shows no speed. */
+export const SOFTWARE_WEBGPU = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"];
+
+export function launchOptions(flags: string[] = []): LaunchOptions {
   return {
     executablePath: chromium(),
     args: [
@@ -12,6 +15,7 @@ export function launchOptions(): LaunchOptions {
       "--disable-sync",
       "--disable-quic",
       "--no-first-run",
+      ...flags,
     ],
   };
 }

@@ -9,7 +9,7 @@ import { WASM_TARGET } from "./setup/rust.ts";
 
 export const DIST = "dist";
 export const WASM_CRATES = ["--package", "tpulab-web", "--package", "tpulab-worker"];
-export const CHECK_ONLY = ["--features", "tpulab-worker/check-only"];
+export const CHECK_ONLY = ["--no-default-features", "--features", "tpulab-worker/check-only"];
 
 const CARGO = ["build", "--target", WASM_TARGET, "--profile"];
 const CARGO_BUILD = [...CARGO, "wasm", ...WASM_CRATES, ...CHECK_ONLY];

@@ -16,6 +16,18 @@ export interface Outcome {
   replies: Reply[];
 }
 
+export interface BackendReport {
+  backend: "cpu" | "gpu";
+  reason: string;
+  gpu: { steps: number; dispatches: number; submissions: number; read_backs: number };
+}
+
+/** Which backend trained, from the replies to a run that called `fit`. */
+export function backendOf(replies: Reply[]): BackendReport {
+  const report = replies.at(-1)?.finished as { backend: BackendReport };
+  return report.backend;
+}
+
 declare global {
   /** Gives all the replies to `request`. A build's worker is kept for its next request. */
   function ask(folder: string, request: unknown): Promise<Reply[]>;

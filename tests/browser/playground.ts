@@ -16,6 +16,8 @@ export class Playground {
   readonly version: Locator;
   /** How the run stands or ended, in a word or three. */
   readonly status: Locator;
+  /** Which backend trained, and why. */
+  readonly backend: Locator;
   readonly errors: Locator;
   readonly cursorLine: Locator;
 
@@ -29,6 +31,7 @@ export class Playground {
     this.platform = page.getByRole("combobox", { name: "Platform" });
     this.version = page.getByRole("combobox", { name: "TensorFlow version" });
     this.status = this.output.getByRole("status").first();
+    this.backend = page.getByRole("region", { name: "Backend" }).getByRole("status");
     this.errors = this.findings.locator(".finding.error");
     this.cursorLine = this.code.locator(".cm-activeLine");
   }

@@ -3,7 +3,10 @@
 
 use serde::{Deserialize, Serialize};
 pub use tpulab_logs::{Decoding, Match};
-use tpulab_report::{Cell, Figure, FileReport, Fix, Location, Progress, Remark, RunReport};
+use tpulab_report::{
+    BackendChoice, BackendReport, Cell, Figure, FileReport, Fix, Location, Progress, Remark,
+    RunReport,
+};
 use tpulab_target::Settings;
 
 /// A script or a notebook, as the engine takes it.
@@ -29,6 +32,8 @@ pub struct Job {
     pub document: Document,
     #[serde(default)]
     pub files: Vec<DataFile>,
+    #[serde(default)]
+    pub backend: BackendChoice,
 }
 
 /// Each is answered by the reply that it names, or by `BadTarget` or `BadInput`.
@@ -57,6 +62,7 @@ pub enum Reply {
     Stderr(String),
     Progress(Progress),
     Figure(Figure),
+    Backend(BackendReport),
     Finished(RunReport),
     Hovered(Option<Remark>),
     Cells(Vec<Cell>),

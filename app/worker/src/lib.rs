@@ -2,7 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod port;
-#[cfg(not(feature = "check-only"))]
+#[cfg(feature = "run")]
 mod run;
 
 use tpulab_engine::{self as engine, InputError};
@@ -27,15 +27,15 @@ pub async fn answer(request: JsValue, port: MessagePort) -> Result<(), JsValue> 
     Ok(())
 }
 
-#[cfg_attr(feature = "check-only", expect(unused_variables))]
+#[cfg_attr(not(feature = "run"), expect(unused_variables))]
 async fn reply_to(request: Request, port: &MessagePort) -> Result<Reply, InputError> {
     Ok(match request {
         Request::Check(Document { path, source, settings }) => {
             Reply::Checked(engine::check(&path, &source, &settings)?)
         }
-        #[cfg(feature = "check-only")]
+        #[cfg(not(feature = "run"))]
         Request::Run(_) => Reply::BadInput("this engine only checks".into()),
-        #[cfg(not(feature = "check-only"))]
+        #[cfg(feature = "run")]
         Request::Run(job) => Reply::Finished(run::run(job, port).await?),
         Request::Hover(Document { path, source, settings }, at) => Reply::Hovered(match at.cell {
             Some(cell) => engine::hover_in_cell(&source, &settings, cell, at.line, at.column),

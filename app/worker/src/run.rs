@@ -7,8 +7,9 @@
 use std::{cell::Cell, rc::Rc};
 
 use js_sys::Date;
-use tpulab_engine::{Figure, InputError, Progress, RunReport, World};
-use tpulab_protocol::{Job, Reply};
+use tpulab_engine::{Alone, BackendReport, Figure, InputError, Progress, RunReport, World, run_on};
+use tpulab_gpu::Gpu;
+use tpulab_protocol::{Document, Job, Reply};
 use web_sys::MessagePort;
 
 use crate::port::post;
@@ -21,12 +22,16 @@ const BURST_MS: f64 = 100.0;
 const PART_BYTES: usize = 1 << 16;
 
 pub async fn run(
-    Job { document, files }: Job,
+    Job { document, files, backend }: Job,
     port: &MessagePort,
 ) -> Result<RunReport, InputError> {
     let files = files.into_iter().map(|file| (file.name, file.bytes.into())).collect();
     let page = Rc::new(Page { port: port.clone(), files, drained_at: Cell::new(0.0) });
-    tpulab_engine::run(&document.path, &document.source, &document.settings, page).await
+    let (gpu, Document { path, source, settings }) =
+        (Rc::new(Gpu::new(backend, page.clone())), document);
+    let mut report = run_on(Some(gpu.clone()), &Alone, &path, &source, &settings, page).await?;
+    report.backend = gpu.report();
+    Ok(report)
 }
 
 struct Page {
@@ -76,6 +81,10 @@ impl World for Page {
 
     fn figure(&self, figure: &Figure) {
         self.post_paced(&Reply::Figure(figure.clone()), figure.svg.len());
+    }
+
+    fn backend(&self, report: &BackendReport) {
+        self.post_paced(&Reply::Backend(report.clone()), 0);
     }
 
     fn progress(&self, progress: &Progress) {

@@ -3,7 +3,7 @@
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 use tpulab_protocol::{Job, Reply, Request};
-use tpulab_report::RunError;
+use tpulab_report::{BackendReport, RunError};
 
 use super::{
     answerer::cause_of,
@@ -34,6 +34,7 @@ pub struct Runner {
     pub run: RwSignal<Run>,
     pub transcript: RwSignal<Transcript>,
     pub curves: RwSignal<Curves>,
+    pub backend: RwSignal<Option<BackendReport>>,
     engine: Engine,
     task: LatestTask,
     awaits_redraw: StoredValue<bool>,
@@ -45,6 +46,7 @@ impl Runner {
             run: RwSignal::new(Run::NotStarted),
             transcript: RwSignal::default(),
             curves: RwSignal::default(),
+            backend: RwSignal::default(),
             engine,
             task: LatestTask::default(),
             awaits_redraw: StoredValue::new(false),
@@ -76,6 +78,7 @@ impl Runner {
         self.task.cancel();
         self.transcript.set(Transcript::default());
         self.curves.set(Curves::default());
+        self.backend.set(None);
         self.end(Run::NotStarted);
     }
 
@@ -98,7 +101,9 @@ impl Runner {
                 }
                 Reply::Figure(figure) => self.transcript.write_untracked().show(figure),
                 Reply::Progress(progress) => self.curves.write_untracked().record(progress),
+                Reply::Backend(report) => self.backend.set(Some(report)),
                 Reply::Finished(report) => {
+                    self.backend.set(report.backend);
                     return Ok(report.error.map_or(Run::Finished, Run::Ended));
                 }
                 Reply::BadTarget(message) => return Ok(Run::BadTarget(message)),

@@ -1,5 +1,6 @@
 //! The playground's layout. Each part is a function from a [`Session`] to its view.
 
+mod backend;
 mod curves;
 mod data;
 mod decoder;
@@ -62,6 +63,7 @@ fn playground(session: Session) -> impl IntoView {
                     <div class="panel execution">
                         {output::output(session)}
                         {curves::curves(session.runner.curves)}
+                        {backend::backend(session)}
                     </div>
                 </div>
             </div>

@@ -3,7 +3,7 @@
 
 use leptos::prelude::*;
 use tpulab_protocol::{DataFile, Document, Job, Reply, Request};
-use tpulab_report::{Cell, Finding, Location, Remark};
+use tpulab_report::{BackendChoice, Cell, Finding, Location, Remark};
 use tpulab_target::{Settings, directive};
 
 use super::{
@@ -24,6 +24,8 @@ pub struct Session {
     pub document: RwSignal<Document>,
     /// What every run of this visit can read.
     pub data: RwSignal<Vec<DataFile>>,
+    /// For the next run.
+    pub backend: RwSignal<BackendChoice>,
     /// Why the last thing that the visitor asked for was not done.
     pub refusal: RwSignal<Option<String>>,
     /// A notebook's source before each of its fixes.
@@ -48,6 +50,7 @@ impl Session {
             program: RwSignal::new(drafts.last_open().unwrap_or_else(Program::first)),
             document: RwSignal::default(),
             data: RwSignal::default(),
+            backend: RwSignal::default(),
             refusal: RwSignal::default(),
             before_fixes: RwSignal::default(),
             editor: Editor::new(),
@@ -135,7 +138,7 @@ impl Session {
 
     pub fn run(self) {
         let (document, files) = (self.document.get_untracked(), self.data.get_untracked());
-        self.runner.start(Job { document, files });
+        self.runner.start(Job { document, files, backend: self.backend.get_untracked() });
     }
 
     /// Takes a new source for the notebook, which the editor cannot make by itself.
