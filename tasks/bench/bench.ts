@@ -12,6 +12,7 @@ import { serve } from "../serve.ts";
 import { hold } from "./contest.ts";
 import { CONTESTS } from "./contests.ts";
 import { installPeers, servePeers } from "./peers.ts";
+import { hasHardware, tally, WEBGPU_FLAGS } from "./webgpu.ts";
 
 const KEYS = CONTESTS.map(({ key }) => key);
 const USAGE = `Usage: ./dev bench [--no-build] [--rounds=N] [${KEYS.join("|")}]...`;
@@ -32,14 +33,20 @@ export async function bench(args: string[]): Promise<void> {
   const { builds, rounds, contests } = parse(args);
   if (builds) build();
   installPeers();
-  const browser = await chromium.launch(launchOptions());
+  const browser = await chromium.launch(launchOptions(WEBGPU_FLAGS));
   const { url, server } = await serve(0);
   try {
     const page = await browser.newPage();
     await servePeers(page, url);
     const arena = { page, engine: await Engine.open(page, url) };
     console.log(`Chromium ${browser.version()}, ${cpus()[0]?.model}, ${rounds} rounds`);
-    for (const contest of contests) console.log(`\n${await hold(contest, arena, rounds)}`);
+    for (const contest of contests) {
+      const table =
+        contest.gpuSteps && !(await hasHardware(page))
+          ? tally(contest, arena, contest.gpuSteps)
+          : hold(contest, arena, rounds);
+      console.log(`\n${await table}`);
+    }
   } finally {
     await browser.close();
     server.close();

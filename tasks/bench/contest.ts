@@ -29,6 +29,8 @@ export interface Contest {
   title: string;
   subject: Entrant;
   rivals: Rival[];
+  /** For a contest on WebGPU: the steps of a lap. */
+  gpuSteps?: number;
 }
 
 function quantile(values: number[], share: number): number {
@@ -37,7 +39,12 @@ function quantile(values: number[], share: number): number {
   return below + (above - below) * (place % 1);
 }
 
-function checkAgreement(contest: Contest, rival: Rival, ours: number[], theirs: number[]): void {
+export function checkAgreement(
+  contest: Contest,
+  rival: Rival,
+  ours: number[],
+  theirs: number[],
+): void {
   const allowed = (rival.tolerance ?? 1e-3) * Math.max(0, ...ours.map(Math.abs));
   const isClose = (value: number, at: number) => Math.abs(value - Number(theirs[at])) <= allowed;
   if (ours.length !== theirs.length || !ours.every(isClose)) {
@@ -93,5 +100,9 @@ export async function hold(contest: Contest, arena: Arena, rounds: number): Prom
     [contest.subject.name, time(ours), "", "", ""],
     ...rows,
   ];
+  return markdown(table);
+}
+
+export function markdown(table: string[][]): string {
   return table.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }

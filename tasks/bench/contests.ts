@@ -19,6 +19,16 @@ function trainingStep(key: string, title: string, work: Training): Contest {
   };
 }
 
+function gpuStep(key: string, title: string, work: Training): Contest {
+  return {
+    key,
+    title,
+    subject: fit("tpulab, WebGPU", work, "cpu", "gpu"),
+    rivals: [peer("TensorFlow.js, WebGPU", "tfjs", "train", work, "webgpu")],
+    gpuSteps: 2 * work.stepsPerEpoch,
+  };
+}
+
 export const CONTESTS: Contest[] = [
   trainingStep("lstm", "Step of 3 × LSTM(64) and 2 Dense, batch 64", LSTM),
   trainingStep("dense", "Step of Dense 784-256-10, batch 128", DENSE),
@@ -31,4 +41,6 @@ export const CONTESTS: Contest[] = [
       { ...peer("jax-js, wasm", "jax", "multiply", PRODUCT, "wasm"), goal: { atLeast: 1 } },
     ],
   },
+  gpuStep("lstm-gpu", "Step of the LSTM model on WebGPU", LSTM),
+  gpuStep("dense-gpu", "Step of the dense model on WebGPU", DENSE),
 ];

@@ -1,6 +1,6 @@
 // tpulab's entries: Python programs, run by the built engine in its worker as the playground would.
 
-import type { Outcome } from "../../tests/browser/engine.ts";
+import { backendOf, type Outcome } from "../../tests/browser/engine.ts";
 import { TaskError } from "../commands.ts";
 import type { Arena, Entrant } from "./contest.ts";
 import {
@@ -69,17 +69,19 @@ function between(marks: { at: number }[]): number {
 }
 
 /** A step's time is all of `fit`'s: batching, the step, logs and the message to the page. */
-export function fit(name: string, work: Training, platform: Platform, job: object = {}): Entrant {
+export function fit(name: string, work: Training, platform: Platform, backend = "cpu"): Entrant {
   return {
     name,
     async lap(arena) {
-      const { replies } = await run(arena, trainingProgram(work, platform), job);
+      const { replies } = await run(arena, trainingProgram(work, platform), { backend });
+      const trained = backendOf(replies);
+      if (trained.backend !== backend) throw new TaskError(`${name} fell back: ${trained.reason}.`);
       const ends = replies.flatMap(({ progress, at }) => {
         const point = progress as { ends_epoch: boolean; loss: number } | undefined;
         return point?.ends_epoch ? [{ at, loss: point.loss }] : [];
       });
       const results = ends.map(({ loss }) => loss);
-      return { milliseconds: between(ends) / work.stepsPerEpoch, results };
+      return { milliseconds: between(ends) / work.stepsPerEpoch, results, calls: trained.gpu };
     },
   };
 }

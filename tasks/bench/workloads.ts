@@ -6,6 +6,8 @@ export interface Lap {
   milliseconds: number;
   /** What must agree between libraries. */
   results: number[];
+  /** What the whole lap asked of the GPU, if the library says. */
+  calls?: { dispatches: number; submissions: number; read_backs: number };
 }
 
 export type Layer =
