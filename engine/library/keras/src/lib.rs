@@ -10,6 +10,7 @@ mod callbacks;
 mod config;
 mod constraints;
 mod datasets;
+mod formula;
 mod initializers;
 pub mod layer;
 mod layers;
@@ -20,8 +21,8 @@ mod module;
 mod ops;
 pub mod optimizers;
 mod regularizers;
-mod scores;
 mod session;
+mod settings;
 
 pub use layers::LAYERS;
 pub use module::KERAS;

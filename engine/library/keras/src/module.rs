@@ -67,6 +67,7 @@ pub(crate) static SEQUENCE: ClassDef = ClassDef::new(
     "Sequence",
     &[&[
         function!("__init__(self, *args, **kwargs)", |_, _| Ok(Value::None)),
+        function!("on_epoch_begin(self)", |_, _| Ok(Value::None)),
         function!("on_epoch_end(self)", |_, _| Ok(Value::None)),
         tf!("__iter__(self)", async batches),
     ]],

@@ -151,6 +151,7 @@ pub(crate) static MIXED_PRECISION: ModuleDef = ModuleDef {
         }),
         tf!("global_policy()", |tf, _| Ok(session(tf).policy.get().known()?.to_value(tf))),
         Member::Alias("set_policy", "set_global_policy"),
+        Member::run_only(&[Member::Class(&crate::optimizers::loss_scale::LOSS_SCALE)]),
         Member::Module("experimental", &MIXED_PRECISION),
     ]],
 };

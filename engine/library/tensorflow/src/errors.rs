@@ -18,7 +18,7 @@ static OP_ERROR: ClassDef = ClassDef::new(
 
 macro_rules! op_errors {
     ($($class:ident = $name:literal;)*) => {
-        $(pub(crate) static $class: ClassDef = ClassDef::new(MODULE, $name, &[]).extends(&OP_ERROR);)*
+        $(pub static $class: ClassDef = ClassDef::new(MODULE, $name, &[]).extends(&OP_ERROR);)*
 
         pub(crate) static ERRORS: ModuleDef = ModuleDef {
             name: "tensorflow.errors",

@@ -12,7 +12,7 @@ pub mod data;
 mod declare;
 pub mod distribute;
 mod dtype;
-mod errors;
+pub mod errors;
 mod fault;
 mod files;
 mod foreign;

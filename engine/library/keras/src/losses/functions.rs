@@ -1,46 +1,72 @@
-//! The loss functions, each of which gives a loss for every sample.
+//! The loss functions other than cross-entropies. Each gives a loss for every sample.
 
-use tpulab_python::{Args, Member, Value, value_error};
-use tpulab_tensor::{DType, Dim, Tensor};
-use tpulab_tensorflow::{
-    Out, Prediction, TensorObject, Tf, op,
-    ops::nn::{self, scaled, shifted},
+use tpulab_python::{Args, Member};
+use tpulab_tensor::{DType, Tensor};
+use tpulab_tensorflow::{Out, Tf, op};
+
+use super::weighting::same_rank;
+use crate::{
+    backend::EPSILON,
+    formula::{Term, term},
 };
 
-use crate::backend::EPSILON;
+/// A loss that is the mean over the last axis of a formula in the labels and the predictions.
+macro_rules! mean_of {
+    ($name:literal, $penalty:expr) => {
+        op!(concat!($name, "(y_true, y_pred)"), |tf, args| mean_penalty(tf, args, $penalty))
+    };
+}
 
 pub(crate) static FUNCTIONS: &[Member] = &[
-    op!("mean_squared_error(y_true, y_pred)", |tf, args| regression(tf, args, |tf, error, _| Ok(
-        tf.square(error)?
-    ))),
-    op!("mean_absolute_error(y_true, y_pred)", |tf, args| regression(tf, args, |tf, error, _| Ok(
-        tf.abs(error)?
-    ))),
-    op!("mean_absolute_percentage_error(y_true, y_pred)", |tf, args| {
-        regression(tf, args, |tf, error, truth| {
-            let size = tf.maximum(&tf.abs(truth)?, &tf.scalar_like(EPSILON, truth))?;
-            Ok(scaled(tf, &tf.abs(&tf.div(error, &size)?)?, 100.0)?)
-        })
+    mean_of!("mean_squared_error", |truth, guess| (guess - truth).square()),
+    mean_of!("mean_absolute_error", |truth, guess| (guess - truth).abs()),
+    mean_of!("mean_absolute_percentage_error", |truth, guess| {
+        ((guess - &truth) / truth.abs().maximum(EPSILON)).abs() * 100.0
     }),
     op!("huber(y_true, y_pred, delta=1.0)", huber),
-    op!(
-        "binary_crossentropy(y_true, y_pred, from_logits=False, label_smoothing=0.0, !axis=-1)",
-        binary_crossentropy
-    ),
-    op!(
-        "categorical_crossentropy(y_true, y_pred, from_logits=False, label_smoothing=0.0, !axis=-1)",
-        categorical_crossentropy
-    ),
-    op!(
-        "sparse_categorical_crossentropy(y_true, y_pred, from_logits=False, ~ignore_class=None, !axis=-1)",
-        sparse_crossentropy
-    ),
     Member::Alias("mse", "mean_squared_error"),
     Member::Alias("MSE", "mean_squared_error"),
     Member::Alias("mae", "mean_absolute_error"),
     Member::Alias("MAE", "mean_absolute_error"),
     Member::Alias("mape", "mean_absolute_percentage_error"),
     Member::Alias("MAPE", "mean_absolute_percentage_error"),
+    Member::Alias("huber_loss", "huber"),
+    Member::run_only(&[
+        mean_of!("mean_squared_logarithmic_error", |truth, guess| {
+            let [truth, guess] = [truth, guess].map(|x| (x.maximum(EPSILON) + 1.0).log());
+            (guess - truth).square()
+        }),
+        mean_of!("log_cosh", |truth, guess| {
+            let error = guess - truth;
+            &error + (&error * -2.0).softplus() - std::f64::consts::LN_2
+        }),
+        mean_of!("poisson", |truth, guess| &guess - truth * (&guess + EPSILON).log()),
+        mean_of!("hinge", margin),
+        mean_of!("squared_hinge", |truth, guess| margin(truth, guess).square()),
+        op!("categorical_hinge(y_true, y_pred)", |tf, args| {
+            let (truth, guess) = as_terms(tf, args)?;
+            let rival = ((1.0 - &truth) * &guess).then(&|rt, x| rt.max(x, Some(&[-1]), false));
+            (rival - (truth * guess).sum(-1, false) + 1.0).maximum(0.0).get()
+        }),
+        op!("kl_divergence(y_true, y_pred)", |tf, args| {
+            let (truth, guess) = as_terms(tf, args)?;
+            let [truth, guess] = [truth, guess].map(|x| x.clip(EPSILON, 1.0));
+            (&truth * (&truth / guess).log()).sum(-1, false).get()
+        }),
+        op!("cosine_similarity(y_true, y_pred, axis=-1)", |tf, args| (-cosine(tf, args)?).get()),
+        op!("dice(y_true, y_pred, axis=None)", |tf, args| {
+            let ((truth, guess), axes) = (as_terms(tf, args)?, tf.axes(&args["axis"])?);
+            let [shared, truth, guess] = [&truth * &guess, truth, guess]
+                .map(|x| x.then(&|rt, x| rt.sum(x, axes.as_deref(), false)));
+            (1.0 - 2.0 * shared / (truth + guess + EPSILON)).get()
+        }),
+        Member::Alias("msle", "mean_squared_logarithmic_error"),
+        Member::Alias("MSLE", "mean_squared_logarithmic_error"),
+        Member::Alias("logcosh", "log_cosh"),
+        Member::Alias("kld", "kl_divergence"),
+        Member::Alias("KLD", "kl_divergence"),
+        Member::Alias("kullback_leibler_divergence", "kl_divergence"),
+    ]),
 ];
 
 /// Labels and predictions in one float dtype.
@@ -50,125 +76,42 @@ pub(crate) fn as_floats(tf: &Tf, args: &Args) -> Out<(Tensor, Tensor)> {
     Ok((tf.cast_to(&tf.tensor(&args["y_true"])?, dtype)?, tf.cast_to(&guess, dtype)?))
 }
 
-pub(crate) fn prediction_of(value: &Value) -> Option<Prediction> {
-    value.payload::<TensorObject>()?.prediction.get().cloned()
+pub(crate) fn as_terms<'a>(tf: &'a Tf, args: &Args) -> Out<(Term<'a>, Term<'a>)> {
+    as_floats(tf, args).map(|(truth, guess)| (term(tf, &truth), term(tf, &guess)))
 }
 
-/// The predictions as logits, if they are logits or came straight from the `activation` of some.
-fn logits(tf: &Tf, args: &Args, guess: &Tensor, activation: &str) -> Out<Option<Tensor>> {
-    match prediction_of(&args["y_pred"]).filter(|prediction| prediction.op == activation) {
-        Some(prediction) => Ok(Some(tf.cast_like(&prediction.logits, guess)?)),
-        None => Ok(tf.vm.if_known(args.get("from_logits"))?.unwrap_or(true).then(|| guess.clone())),
-    }
+/// Keras 2's functions let `(n,)` and `(n, 1)` broadcast to a square.
+fn paired<'a>(tf: &'a Tf, args: &Args) -> Out<[Term<'a>; 2]> {
+    let (truth, guess) = as_floats(tf, args)?;
+    let pair = if tf.has_keras3() { same_rank(tf, truth, guess)? } else { [truth, guess] };
+    Ok(pair.map(|tensor| term(tf, &tensor)))
 }
 
-fn clipped(tf: &Tf, probabilities: &Tensor) -> Out<Tensor> {
-    let [low, high] = [EPSILON, 1.0 - EPSILON].map(|bound| tf.scalar_like(bound, probabilities));
-    Ok(tf.clip(probabilities, &low, &high)?)
-}
-
-pub(crate) fn last_axis_mean(tf: &Tf, values: &Tensor) -> Out<Tensor> {
-    Ok(if values.rank() == Some(0) { values.clone() } else { tf.mean(values, Some(&[-1]), false)? })
-}
-
-fn regression(
+fn mean_penalty(
     tf: &Tf,
     args: &Args,
-    penalty: fn(&Tf, &Tensor, &Tensor) -> Out<Tensor>,
+    penalty: for<'a> fn(Term<'a>, Term<'a>) -> Term<'a>,
 ) -> Out<Tensor> {
-    let (truth, guess) = as_floats(tf, args)?;
-    last_axis_mean(tf, &penalty(tf, &tf.sub(&guess, &truth)?, &truth)?)
+    let [truth, guess] = paired(tf, args)?;
+    penalty(truth, guess).mean(-1).get()
 }
 
 fn huber(tf: &Tf, args: &Args) -> Out<Tensor> {
-    let (truth, guess) = as_floats(tf, args)?;
-    let size = tf.abs(&tf.sub(&guess, &truth)?)?;
-    let within = tf.minimum(&size, &tf.tensor_as(&args["delta"], size.dtype())?)?;
-    last_axis_mean(tf, &tf.mul(&within, &tf.sub(&size, &scaled(tf, &within, 0.5)?)?)?)
+    let [truth, guess] = paired(tf, args)?;
+    let size = (guess - truth).abs();
+    let within = size.minimum(term(tf, &tf.tensor_as(&args["delta"], size.get()?.dtype())?));
+    (&within * (size - &within * 0.5)).mean(-1).get()
 }
 
-/// Moves the labels towards an even spread over `classes`.
-fn smoothed(tf: &Tf, args: &Args, truth: Tensor, classes: Option<i64>) -> Out<Tensor> {
-    match tf.vm.if_known(args.get::<f64>("label_smoothing"))?.zip(classes) {
-        Some((amount, classes)) if amount != 0.0 => {
-            Ok(shifted(tf, &scaled(tf, &truth, 1.0 - amount)?, amount / classes as f64)?)
-        }
-        _ => Ok(truth),
-    }
+/// Labels that are all 0 or 1 stand for -1 and 1.
+fn margin<'a>(truth: Term<'a>, guess: Term<'a>) -> Term<'a> {
+    let is_binary = (&truth * (&truth - 1.0)).abs().total().equal(0.0);
+    (1.0 - is_binary.select(&(2.0 * &truth - 1.0), &truth) * guess).maximum(0.0)
 }
 
-fn expect_same_shape(
-    tf: &Tf,
-    truth: &Tensor,
-    guess: &Tensor,
-    describe: fn(String, String) -> String,
-) -> Out<()> {
-    if truth.shape().merge(guess.shape()).is_some() {
-        return Ok(());
-    }
-    Err(value_error(describe(tf.shape_text(truth.shape())?, tf.shape_text(guess.shape())?)).into())
-}
-
-fn binary_crossentropy(tf: &Tf, args: &Args) -> Out<Tensor> {
-    let (truth, guess) = as_floats(tf, args)?;
-    let truth = smoothed(tf, args, truth, Some(2))?;
-    if let Some(logits) = logits(tf, args, &guess, "Sigmoid")? {
-        expect_same_shape(tf, &truth, &guess, |labels, logits| {
-            format!(
-                "`logits` and `labels` must have the same shape, received ({logits} vs {labels})."
-            )
-        })?;
-        return last_axis_mean(tf, &nn::sigmoid_cross_entropy(tf, &truth, &logits)?);
-    }
-    let guess = clipped(tf, &guess)?;
-    let padding = if tf.has_keras3() { 0.0 } else { EPSILON };
-    let term =
-        |truth: &Tensor, guess: &Tensor| tf.mul(truth, &tf.log(&shifted(tf, guess, padding)?)?);
-    let complement = |values: &Tensor| shifted(tf, &tf.neg(values)?, 1.0);
-    last_axis_mean(
-        tf,
-        &tf.neg(
-            &tf.add(&term(&truth, &guess)?, &term(&complement(&truth)?, &complement(&guess)?)?)?,
-        )?,
-    )
-}
-
-fn categorical_crossentropy(tf: &Tf, args: &Args) -> Out<Tensor> {
-    let (truth, guess) = as_floats(tf, args)?;
-    expect_same_shape(tf, &truth, &guess, |labels, predictions| {
-        format!("Shapes {labels} and {predictions} are incompatible")
-    })?;
-    let truth = smoothed(tf, args, truth, guess.shape().dim(-1).known())?;
-    if let Some(logits) = logits(tf, args, &guess, "Softmax")? {
-        return Ok(nn::softmax_cross_entropy(tf, &truth, &logits)?);
-    }
-    let probabilities = clipped(tf, &tf.div(&guess, &tf.sum(&guess, Some(&[-1]), true)?)?)?;
-    Ok(tf.neg(&tf.sum(&tf.mul(&truth, &tf.log(&probabilities)?)?, Some(&[-1]), false)?)?)
-}
-
-/// Class indices, without the last axis of size 1 that labels often have.
-pub(crate) fn class_indices(tf: &Tf, labels: &Value, predictions: &Tensor) -> Out<Tensor> {
-    let labels = tf.tensor(labels)?;
-    // Keras 3 first casts all labels to float.
-    let labels = if tf.has_keras3() && labels.dtype() == Some(DType::String) {
-        tf.cast_to(&labels, DType::F32)?
-    } else {
-        labels
-    };
-    let labels = tf.cast_to(&labels, DType::I64)?;
-    let has_spare_axis = labels.rank().is_some()
-        && labels.rank() == predictions.rank()
-        && labels.shape().dim(-1) == Dim::Known(1);
-    Ok(if has_spare_axis { tf.squeeze(&labels, Some(&[-1]))? } else { labels })
-}
-
-fn sparse_crossentropy(tf: &Tf, args: &Args) -> Out<Tensor> {
-    let guess = tf.tensor(&args["y_pred"])?;
-    let guess =
-        if guess.dtype() == Some(DType::F64) { guess } else { tf.cast_to(&guess, DType::F32)? };
-    let logits = match logits(tf, args, &guess, "Softmax")? {
-        Some(logits) => logits,
-        None => tf.log(&clipped(tf, &guess)?)?,
-    };
-    nn::sparse_cross_entropy(tf, &class_indices(tf, &args["y_true"], &guess)?, &logits)
+pub(crate) fn cosine<'a>(tf: &'a Tf, args: &Args) -> Out<Term<'a>> {
+    let axis = args.get("axis")?;
+    let [truth, guess] =
+        paired(tf, args)?.map(|x| &x / x.square().sum(axis, true).maximum(1e-12).sqrt());
+    Ok((truth * guess).sum(axis, false))
 }

@@ -1,28 +1,37 @@
-//! `Model.compile`, and the loss and metrics that it sets up.
+//! `Model.compile`, and what it leaves for the loops.
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use tpulab_events::{Event, ModelFacts, Scope};
-use tpulab_python::{Args, ClassDef, List, Member, Payload, Span, Value, runtime_error};
+use tpulab_python::{
+    Args, Call, ClassDef, List, Member, Payload, Property, Span, Value, runtime_error, value_error,
+};
 use tpulab_target::Version;
-use tpulab_tensor::{DType, Index, Tensor};
-use tpulab_tensorflow::{Nest, Out, Tf, getter, lacks, ops::nn::scaled, tf};
+use tpulab_tensor::DType;
+use tpulab_tensorflow::{Nest, Out, Tf, getter, tf};
 
-use super::step;
+use super::{objective::Objective, replay, scoring};
 use crate::{
     layer::{Layer, Weights},
-    losses, metrics, optimizers,
+    metrics,
+    optimizers::{self, loss_scale::LOSS_SCALE},
+    settings::own,
 };
 
 pub(super) struct Compiled {
-    loss: Value,
-    loss_tracker: Value,
-    pub(super) metrics: Vec<Value>,
+    pub(super) objective: Objective,
+    /// The one object that holds the compiled metrics. A check has them in `checked_metrics`.
+    pub(super) scoring: Value,
+    pub(super) checked_metrics: Vec<Value>,
+    /// `compile`'s arguments, for saving.
+    pub(super) arguments: Vec<(&'static str, Value)>,
+    /// Keras 2 trains the layers that were trainable when the model was compiled.
+    pub(super) trainable_state: Vec<(Value, Value)>,
     at: Span,
-    has_one_step_per_execution: bool,
-    is_jit_compiled: bool,
     /// `None` if a check cannot tell.
-    pub(super) runs_eagerly: Option<bool>,
+    pub(super) steps_per_execution: Option<u64>,
+    is_jit_compiled: bool,
 }
 
 impl Payload for Compiled {}
@@ -31,12 +40,30 @@ static COMPILED: ClassDef = ClassDef::new("keras", "_Compiled", &[]);
 
 pub(super) static MEMBERS: &[Member] = &[
     tf!(
-        "compile(self, optimizer='rmsprop', loss=None, metrics=None, ~loss_weights=None, ~weighted_metrics=None, \
-         ~run_eagerly=False, steps_per_execution=None, jit_compile=None, *, experimental_steps_per_execution=None)",
+        "compile(self, optimizer='rmsprop', loss=None, metrics=None, loss_weights=None, weighted_metrics=None, \
+         run_eagerly=False, steps_per_execution=None, jit_compile=None, *, auto_scale_loss=True, experimental_steps_per_execution=None)",
         async compile
     ),
-    getter!("metrics", |tf, this| Ok(Value::list(Layer::of(tf, this)?.all_metrics()?))),
-    tf!("compute_loss(self, x=None, y=None, y_pred=None, sample_weight=None, training=True)", async compute_loss),
+    Member::Property(Property {
+        name: "run_eagerly",
+        get: |_, this| {
+            Ok(Some(own(this, "_run_eagerly"))
+                .filter(|flag| !flag.is_none())
+                .unwrap_or(false.into()))
+        },
+        set: Some(|vm, this, flag| {
+            this.attributes()
+                .into_iter()
+                .for_each(|attrs| attrs.set(vm, "_run_eagerly", flag.clone()));
+            Ok(())
+        }),
+    }),
+    Member::run_only(&[
+        getter!("compiled", |_, this| Ok((!own(this, "_compiled").is_none()).into())),
+        getter!("steps_per_execution", |tf, this| Ok(Layer::of(tf, this)?
+            .steps_per_execution()
+            .into())),
+    ]),
 ];
 
 async fn compile(tf: &Tf, args: &Args) -> Out<Value> {
@@ -47,9 +74,10 @@ async fn compile(tf: &Tf, args: &Args) -> Out<Value> {
     let scope = model.training_scope()?;
     // Keras 2 compiles in the model's own scope, and Keras 3 in the caller's.
     let _scope = (!tf.has_keras3()).then(|| tf.enter(&scope));
-    let optimizer =
+    let mut optimizer =
         tf.vm.or_unknown(tf.settle(optimizers::resolve(tf, &args["optimizer"]).await), [])?;
-    let identifiers = Nest::of(&tf.vm, &args["metrics"])?;
+    let given = Value::tuple([args["metrics"].clone(), args["weighted_metrics"].clone()]);
+    let identifiers = Nest::of(&tf.vm, &given)?;
     let first_variable = |metric: &Value| {
         let variables: List = metric.as_object()?.attrs.get("variables")?.to().ok()?;
         tf.facts_of(&tf.variable_of(variables.candidates().first()?).ok()?)
@@ -67,38 +95,73 @@ async fn compile(tf: &Tf, args: &Args) -> Out<Value> {
         optimizer: optimizers::facts(tf, &optimizer).as_ref(),
         print: &|facts| tf.print_facts(facts),
     })?;
-    let mut metrics = Vec::new();
-    for identifier in identifiers.values() {
-        metrics.push(tf.vm.or_unknown(tf.settle(metrics::resolve(tf, identifier).await), [])?);
-    }
+    identifiers.values().into_iter().for_each(|metric| metrics::note_compiled(tf, metric));
+    let (mut checked_metrics, mut trainable_state, mut scoring) =
+        (Vec::new(), Vec::new(), Value::None);
     if tf.is_check() {
-        model.preview_accuracy(&metrics).await?;
+        for identifier in identifiers.values() {
+            checked_metrics
+                .push(tf.vm.or_unknown(tf.settle(metrics::resolve(tf, identifier).await), [])?);
+        }
+        model.preview_accuracy(&checked_metrics).await?;
+    } else {
+        scoring = scoring::new(&model, [&args["metrics"], &args["weighted_metrics"]]).await?;
+        if !tf.has_keras3() {
+            trainable_state.extend(
+                model
+                    .all_layers()?
+                    .into_iter()
+                    .map(|layer| (layer.clone(), own(&layer, "_trainable"))),
+            );
+        }
+        let is_mixed =
+            model.compute_dtype() == Some(DType::F16) && model.variable_dtype() == Some(DType::F32);
+        if is_mixed
+            && args.get("auto_scale_loss")?
+            && !optimizer.is_none()
+            && !optimizer.is_instance(&LOSS_SCALE)
+        {
+            optimizer = tf
+                .vm
+                .invoke(&Value::Class(tf.vm.class(&LOSS_SCALE)), Call::new([optimizer]))
+                .await?;
+        }
     }
-    let is_one = |name: &str| matches!(args.get::<Option<u64>>(name), Ok(None | Some(1)));
+    let steps = ["steps_per_execution", "experimental_steps_per_execution"]
+        .map(|name| args.get::<Option<u64>>(name).ok());
+    let is_saved = |name: &str| {
+        !matches!(
+            name,
+            "self" | "optimizer" | "auto_scale_loss" | "experimental_steps_per_execution"
+        )
+    };
     let compiled = Compiled {
-        loss: args["loss"].clone(),
-        loss_tracker: metrics::new_mean(tf, "loss")?,
-        metrics,
+        objective: Objective::new(tf, &args["loss"], &args["loss_weights"])?,
+        scoring,
+        checked_metrics,
+        arguments: args
+            .named()
+            .filter(|(name, _)| is_saved(name))
+            .map(|(name, value)| (name, value.clone()))
+            .collect(),
+        trainable_state,
         at: tf.span(),
-        has_one_step_per_execution: is_one("steps_per_execution")
-            && is_one("experimental_steps_per_execution"),
+        steps_per_execution: steps[0]
+            .zip(steps[1])
+            .map(|(new, old)| new.or(old).unwrap_or(1).max(1)),
         is_jit_compiled: matches!(args["jit_compile"], Value::Bool(true)),
-        runs_eagerly: args.get("run_eagerly").ok(),
     };
     model.set("optimizer", optimizer);
     model.set("loss", args["loss"].clone());
+    model.set(
+        "_run_eagerly",
+        tf.vm
+            .if_known(args.get::<bool>("run_eagerly"))?
+            .map_or_else(|| "maybe".into(), Value::from),
+    );
     model.set("_compiled", tf.vm.object(&COMPILED, compiled));
-    model.set("_steps", step::new_cache(tf));
+    model.set("_steps", replay::new_cache(tf));
     Ok(Value::None)
-}
-
-async fn compute_loss(tf: &Tf, args: &Args) -> Out<Value> {
-    Ok(tf.wrap(
-        Layer::of(tf, &args[0])?
-            .compiled()?
-            .loss(tf, &args["y"], &args["y_pred"], &args["sample_weight"])
-            .await?,
-    ))
 }
 
 impl Layer {
@@ -106,9 +169,32 @@ impl Layer {
         match self.attr("_compiled")? {
             // A fragment often leaves its `compile` out.
             Value::None if self.is_check() => Err(tpulab_tensorflow::lost()),
+            Value::None if self.has_keras3() => Err(value_error("You must call `compile()` before using the model.").into()),
             Value::None => Err(runtime_error("You must compile your model before training/testing. Use `model.compile(optimizer, loss)`.").into()),
             compiled => Ok(compiled.to()?),
         }
+    }
+
+    /// `None` if a check cannot tell.
+    pub(super) fn runs_eagerly(&self) -> Option<bool> {
+        own(&self.value(), "_run_eagerly").to().ok()
+    }
+
+    pub(super) fn steps_per_execution(&self) -> u64 {
+        self.compiled().ok().and_then(|compiled| compiled.steps_per_execution).unwrap_or(1)
+    }
+
+    /// Itself and all the layers in it, each once, outermost first.
+    pub(super) fn all_layers(&self) -> Out<Vec<Value>> {
+        let (mut all, mut pending, mut seen) =
+            (Vec::new(), vec![self.value()], FxHashSet::default());
+        while let Some(layer) = pending.pop() {
+            if seen.insert(layer.address()) {
+                pending.extend(Layer::of(self, &layer)?.sublayers()?.into_iter().rev());
+                all.push(layer);
+            }
+        }
+        Ok(all)
     }
 
     /// Keras 2 also builds a Sequential model at once if it begins with an adapted layer.
@@ -129,13 +215,8 @@ impl Layer {
             return Ok(());
         };
         let preview = async {
-            metrics::update_all(
-                self,
-                &exact,
-                &self.vm.unknown(),
-                &self.vm.call(&self.value(), [input]).await?,
-            )
-            .await
+            let output = self.vm.call(&self.value(), [input]).await?;
+            metrics::update_all(self, &exact, &self.vm.unknown(), &output).await
         };
         self.infer(preview).await
     }
@@ -149,57 +230,8 @@ impl Layer {
             compiled_at: compiled.as_ref().map(|compiled| compiled.at),
             has_one_step_per_execution: compiled
                 .as_ref()
-                .is_some_and(|compiled| compiled.has_one_step_per_execution),
+                .is_some_and(|compiled| compiled.steps_per_execution == Some(1)),
             is_jit_compiled: compiled.is_some_and(|compiled| compiled.is_jit_compiled),
         }
-    }
-
-    /// The loss's tracker, the compiled metrics, and those that the model holds itself.
-    fn all_metrics(&self) -> Out<Vec<Value>> {
-        let compiled = self.get::<Option<Rc<Compiled>>>("_compiled")?;
-        let tracker = compiled
-            .iter()
-            .filter(|compiled| !compiled.loss.is_none())
-            .map(|compiled| compiled.loss_tracker.clone());
-        let held = self.held()?.into_iter().filter(|value| value.is_instance(&metrics::METRIC));
-        Ok(tracker
-            .chain(compiled.iter().flat_map(|compiled| compiled.metrics.clone()))
-            .chain(held)
-            .collect())
-    }
-}
-
-impl Compiled {
-    /// The loss on one batch, which it also tracks. On a replica it is that replica's share.
-    pub(super) async fn loss(
-        &self,
-        tf: &Tf,
-        labels: &Value,
-        predictions: &Value,
-        weights: &Value,
-    ) -> Out<Tensor> {
-        let [losses, labels, predictions] =
-            [&self.loss, labels, predictions].map(|value| Nest::of(&tf.vm, value));
-        let (losses, labels, predictions) = (losses?, labels?, predictions?);
-        for output in predictions.leaves().into_iter().filter(|output| tf.is_tensor(output)) {
-            let made_at = losses::prediction_of(output).map(|prediction| prediction.made_at);
-            tf.emit(&Event::OutputScored { output: &tf.tensor(output)?, made_at })?;
-        }
-        let ([loss], [labels], [predictions]) =
-            (&losses.values()[..], &labels.values()[..], &predictions.values()[..])
-        else {
-            return Err(lacks(
-                "a model that does not have exactly one output, one target and one loss",
-            ));
-        };
-        let value = losses::reduced(tf, loss, labels, predictions, weights).await?;
-        let value = if value.rank() == Some(0) { value } else { tf.mean(&value, None, false)? };
-        let rows = tf.slice(&tf.shape(&tf.tensor(predictions)?, DType::I32)?, &[Index::at(0)])?;
-        metrics::accumulate(tf, &self.loss_tracker, &value, &tf.wrap(rows))?;
-        Ok(scaled(
-            tf,
-            &value,
-            1.0 / tf.replica_strategy().map_or(1, |strategy| strategy.replicas) as f64,
-        )?)
     }
 }

@@ -1,35 +1,36 @@
 //! `Model.fit`.
 
 use tpulab_events::Method;
-use tpulab_python::{Args, Dict, List, Member, Value};
+use tpulab_python::{Args, Call, Dict, List, Member, Value, value_error};
 use tpulab_report::Progress;
-use tpulab_tensorflow::{
-    Out, Tf,
-    data::{Length, Stream},
-    tf,
-};
+use tpulab_tensorflow::{Out, Tf, tf};
 
 use super::{
+    batches::Source,
     feed::Feed,
     inference::run_evaluation,
+    logs::Logs,
+    pass::{Outcome, Pass, warn_of_running_out},
     progress_bar::ProgressBar,
-    step::{Logs, Step, logs_value, reset_metrics},
+    replay::Step,
 };
 use crate::{
     callbacks::{CHECKPOINT, Callbacks, HISTORY},
     layer::Layer,
+    optimizers,
 };
 
 pub(super) static MEMBERS: &[Member] = &[tf!(
     "fit(self, x=None, y=None, batch_size=None, epochs=1, verbose='auto', callbacks=None, validation_split=0.0, \
-     validation_data=None, shuffle=True, ~class_weight=None, sample_weight=None, initial_epoch=0, steps_per_epoch=None, \
-     validation_steps=None, validation_batch_size=None, ~validation_freq=1, max_queue_size=10, workers=1, use_multiprocessing=False)",
+     validation_data=None, shuffle=True, class_weight=None, sample_weight=None, initial_epoch=0, steps_per_epoch=None, \
+     validation_steps=None, validation_batch_size=None, validation_freq=1, max_queue_size=..., workers=..., use_multiprocessing=...)",
     async fit
 )];
 
 async fn fit(tf: &Tf, args: &Args) -> Out<Value> {
     let model = Layer::of(tf, &args[0])?;
     let scope = model.training_scope()?;
+    refuse_workers(tf, args)?;
     tf.if_known(model.compiled())?;
     tf.begin_loop(Method::Fit, &scope, Some(&model.model_facts()))?;
     let callbacks =
@@ -47,74 +48,63 @@ async fn fit(tf: &Tf, args: &Args) -> Out<Value> {
     }
 
     let mut feed = Feed::new(tf, [&args["x"], &args["y"], &args["sample_weight"]])?;
-    let held_out =
-        match (&args["validation_data"], tf.vm.if_known(args.get::<f64>("validation_split"))?) {
-            (Value::None, Some(fraction)) if fraction > 0.0 => Some(feed.split_off(tf, fraction)?),
-            (Value::None, _) => None,
-            (data, _) => Some(Feed::for_validation(tf, data)?),
-        };
-    let shuffles = tf.vm.if_known(args.get("shuffle"))?.unwrap_or(true);
-    let step = Step::prepare(
-        tf,
-        &model,
-        Method::Fit,
-        feed.batches(tf, &args["batch_size"], shuffles)?,
-        [&args["steps_per_epoch"], &epochs_to_run(tf, args)],
-    )
-    .await?;
-    let batch_size = if args["validation_batch_size"].is_none() {
-        &args["batch_size"]
-    } else {
-        &args["validation_batch_size"]
+    let held_out = match (
+        &args["validation_data"],
+        tf.vm.if_known(args.get::<Option<f64>>("validation_split"))?.flatten(),
+    ) {
+        (Value::None, Some(fraction)) if fraction > 0.0 => Some(feed.split_off(tf, fraction)?),
+        (Value::None, _) => None,
+        (data, _) => Some(Feed::for_validation(tf, data)?),
     };
-    let validation = match held_out {
-        Some(feed) => Some(
-            Step::prepare(
-                tf,
-                &model,
-                Method::Evaluate,
-                feed.batches(tf, batch_size, false)?,
-                [&args["validation_steps"], &Value::Int(1)],
-            )
-            .await?,
-        ),
-        None => None,
-    };
-
-    let (record, epochs) = if tf.is_check() {
-        (tf.vm.unknown(), tf.vm.unknown())
-    } else {
-        (Value::Dict(Dict::default()), Value::list([]))
-    };
-    let history = tf.vm.object_with(&HISTORY, [("history", record), ("epoch", epochs)]);
-    model.set("history", history.clone());
+    let shuffles =
+        args["shuffle"].as_str().is_some() || tf.vm.if_known(args.get("shuffle"))?.unwrap_or(true);
+    let mut batches =
+        feed.batches(tf, [&args["batch_size"], &args["steps_per_epoch"]], shuffles).await?;
     if !tf.is_check() {
-        let _scope = tf.enter(&scope);
-        let mut given = args.get::<Option<Vec<Value>>>("callbacks")?.unwrap_or_default();
-        given.push(history.clone());
-        let steps = planned_steps(&step, args.get("steps_per_epoch")?);
-        let params = Value::record([
-            ("verbose", args["verbose"].clone()),
-            ("epochs", args["epochs"].clone()),
-            ("steps", steps.into()),
-        ]);
-        let callbacks = Callbacks::attach(tf, given, &args[0], params).await?;
-        let stream = Stream::new(&step.batches);
-        Training {
-            tf,
-            args,
-            model,
-            step,
-            validation,
-            callbacks,
-            stream,
-            steps,
-            progress: tf.machine.new_curve(),
-        }
-        .run()
-        .await?;
+        batches.weigh_classes(tf, &args["class_weight"]).await?;
     }
+    let counts = [&args["steps_per_epoch"], &epochs_to_run(tf, args)];
+    let step = Step::prepare(tf, &args[0], Method::Fit, batches, counts).await?;
+    let mut validation = None;
+    if let Some(feed) = held_out {
+        let size = Some(&args["validation_batch_size"]).filter(|size| !size.is_none());
+        let steps = &args["validation_steps"];
+        let batches = feed.batches(tf, [size.unwrap_or(&args["batch_size"]), steps], false).await?;
+        validation = Some(
+            Step::prepare(tf, &args[0], Method::Evaluate, batches, [steps, &Value::Int(1)]).await?,
+        );
+    }
+    if tf.is_check() {
+        let history =
+            tf.vm.object_with(&HISTORY, [("history", tf.vm.unknown()), ("epoch", tf.vm.unknown())]);
+        model.set("history", history.clone());
+        return Ok(history);
+    }
+
+    let _scope = tf.enter(&scope);
+    let steps = args.get::<Option<u64>>("steps_per_epoch")?.or(step.batches.count());
+    let mut callbacks = Callbacks::of(tf, &args["callbacks"])?;
+    let history = callbacks.history(tf).await?;
+    callbacks.attach(tf, &args[0], [&args["verbose"], &args["epochs"], &steps.into()]).await?;
+    model.set("history", history.clone());
+    let progress = tf.machine.new_curve();
+    Training { tf, args, step, validation, callbacks, steps, progress }.run().await?;
     Ok(history)
+}
+
+/// Keras 3 has moved these arguments to `PyDataset`. They change no result.
+pub(super) fn refuse_workers(tf: &Tf, args: &Args) -> Out<()> {
+    let is_given = |name: &&str| !matches!(args[*name], Value::Ellipsis);
+    match ["max_queue_size", "workers", "use_multiprocessing"].into_iter().find(is_given) {
+        Some(name) if tf.has_keras3() && !tf.is_check() => Err(match args.callee() {
+            "evaluate" => value_error(format!("Arguments not recognized: {name}")),
+            method => tpulab_python::type_error(format!(
+                "TensorFlowTrainer.{method}() got an unexpected keyword argument '{name}'"
+            )),
+        }
+        .into()),
+        _ => Ok(()),
+    }
 }
 
 fn epochs_to_run(tf: &Tf, args: &Args) -> Value {
@@ -124,116 +114,146 @@ fn epochs_to_run(tf: &Tf, args: &Args) -> Value {
     count.map_or_else(|_| tf.vm.unknown(), Value::from)
 }
 
-/// How many steps a pass takes, if that is known before it is made.
-pub(super) fn planned_steps(step: &Step, asked: Option<u64>) -> Option<u64> {
-    asked.or(if let Length::Known(count) = step.batches.length { Some(count) } else { None })
-}
-
 struct Training<'a> {
     tf: &'a Tf,
     args: &'a Args,
-    model: Layer,
     step: Step,
     validation: Option<Step>,
     callbacks: Callbacks,
-    stream: Stream,
+    /// In an epoch, once that is known.
     steps: Option<u64>,
     progress: Progress,
 }
 
 impl Training<'_> {
     async fn run(mut self) -> Out<()> {
-        let (tf, first, epochs) =
-            (self.tf, self.args.get::<u64>("initial_epoch")?, self.args.get::<u64>("epochs")?);
-        let mut logs = logs_value(&Logs::new());
-        self.model.set("stop_training", false.into());
-        self.callbacks.notify(tf, "on_train_begin", None, &logs).await?;
+        let (tf, model) = (self.tf, &self.args[0]);
+        let (first, epochs) =
+            (self.args.get::<u64>("initial_epoch")?, self.args.get::<u64>("epochs")?);
+        let (mut logs, mut last) = (Logs::default().to_value(), None);
+        if tf.has_keras3() {
+            self.step.batches.notify(tf, "on_epoch_end").await?;
+        } else if matches!(self.step.batches.source, Source::Arrays)
+            && !self.args["steps_per_epoch"].is_none()
+        {
+            self.step.batches.repeats = epochs.saturating_sub(first + 1);
+        }
+        self.step.model.set("stop_training", false.into());
+        self.callbacks.notify(tf, "on_train_begin", None, &Logs::default().to_value()).await?;
         for epoch in first..epochs {
+            tf.vm.call_method(model, "reset_metrics", Call::default()).await?;
+            self.callbacks
+                .notify(tf, "on_epoch_begin", Some(epoch), &Logs::default().to_value())
+                .await?;
             let mut bar = ProgressBar::new(tf, &self.args["verbose"], self.steps)?;
             if epochs > 1 {
                 bar.heading(&format!("Epoch {}/{epochs}", epoch + 1))?;
             }
-            reset_metrics(tf, &self.model).await?;
-            self.callbacks
-                .notify(tf, "on_epoch_begin", Some(epoch), &logs_value(&Logs::new()))
-                .await?;
             self.progress.epoch = epoch as u32;
             self.progress.total_steps =
                 self.steps.map(|steps| steps.saturating_mul(epochs - first));
-            let (mut results, ran_out) = self.epoch(&mut bar).await?;
-            if let Some(validation) = &self.validation {
-                let mut silent = ProgressBar::new(tf, &Value::Int(0), None)?;
-                let held_out = run_evaluation(
-                    tf,
-                    &self.model,
-                    validation,
-                    self.args.get("validation_steps")?,
-                    &self.callbacks,
-                    &mut silent,
-                )
-                .await?;
-                results.extend(
-                    held_out.into_iter().map(|(name, value)| (format!("val_{name}").into(), value)),
-                );
+            let outcome = self.epoch(&mut bar).await?;
+            let has_run_out = self.prepare_next_epoch(&outcome).await?;
+            last = outcome.last.or(last);
+            if last.is_none() && !tf.has_keras3() {
+                return Err(value_error("Unexpected result of `train_function` (Empty logs). This could be due to issues in input pipeline that resulted in an empty dataset.").into());
             }
-            self.report(&results, true);
-            logs = logs_value(&results);
+            let mut results =
+                Logs::at_the_end(tf, model, &last.clone().unwrap_or_default()).await?;
+            self.validate(epoch, &mut results).await?;
+            report(tf, &mut self.progress, &results, true);
+            logs = Logs::of(tf, &results.to_value())?.to_value();
             self.callbacks.notify(tf, "on_epoch_end", Some(epoch), &logs).await?;
             let added = logs
                 .to::<Dict>()?
                 .entries()?
                 .into_iter()
-                .filter_map(|(name, value)| Some((name.to().ok()?, value.to().ok()?)));
-            bar.finish(&added.collect())?;
-            if self.model.get("stop_training")? || ran_out && !tf.has_keras3() {
+                .filter_map(|(name, value)| Some((name.to().ok()?, value)));
+            bar.finish(&Logs(added.collect()))?;
+            if self.step.model.get("stop_training")? {
                 break;
             }
+            if !tf.has_keras3() {
+                self.step.batches.notify(tf, "on_epoch_end").await?;
+                if has_run_out {
+                    break;
+                }
+            }
         }
-        self.callbacks.notify(tf, "on_train_end", None, &logs).await
+        optimizers::finish_training(tf, &self.step.model.attr("optimizer")?)?;
+        self.callbacks.notify(tf, "on_train_end", None, &Logs::of(tf, &logs)?.to_value()).await
     }
 
-    /// The last step's logs, and whether the data ended before the steps that were asked for.
-    async fn epoch(&mut self, bar: &mut ProgressBar<'_>) -> Out<(Logs, bool)> {
-        let (tf, mut logs, mut taken) = (self.tf, Logs::new(), 0);
-        let mut has_ended = false;
-        while self.steps.is_none_or(|steps| taken < steps)
-            && !self.model.get::<bool>("stop_training")?
-        {
-            self.callbacks
-                .notify(tf, "on_train_batch_begin", Some(taken), &logs_value(&Logs::new()))
-                .await?;
-            let Some(latest) = self.step.run_for_logs(tf, &mut self.stream)? else {
-                has_ended = true;
-                break;
-            };
-            logs = latest;
-            self.callbacks
-                .notify(tf, "on_train_batch_end", Some(taken), &logs_value(&logs))
-                .await?;
-            taken += 1;
-            self.progress.step += 1;
-            self.report(&logs, false);
-            bar.advance(&logs)?;
+    async fn epoch(&mut self, bar: &mut ProgressBar) -> Out<Outcome> {
+        let (tf, progress) = (self.tf, &mut self.progress);
+        if tf.has_keras3() {
+            self.step.batches.notify(tf, "on_epoch_begin").await?;
         }
+        let observe = &mut |result: &Value| {
+            progress.step += 1;
+            report(tf, progress, &Logs::of(tf, result)?, false);
+            Ok(())
+        };
+        // Keras 3 looks for the end of the data in every epoch.
+        let is_open = tf.has_keras3()
+            && self.args["steps_per_epoch"].is_none()
+            && self.step.batches.count().is_none();
+        let steps = self.steps.filter(|_| !is_open);
+        Pass { callbacks: &self.callbacks, bar, steps, observe }.run(tf, &mut self.step).await
+    }
+
+    /// Gives whether the data ended before the steps that were planned.
+    async fn prepare_next_epoch(&mut self, outcome: &Outcome) -> Out<bool> {
+        let (tf, batches) = (self.tf, &mut self.step.batches);
         let asked = self.args.get::<Option<u64>>("steps_per_epoch")?;
-        if has_ended && asked.is_some() {
-            tf.vm.print_error("WARNING:tensorflow:Your input ran out of data; interrupting training. Make sure that your dataset or generator can generate at least `steps_per_epoch * epochs` batches.\n")?;
-        } else if has_ended {
-            self.steps = Some(taken);
+        let has_run_out =
+            outcome.has_data_ended && if tf.has_keras3() { asked } else { self.steps }.is_some();
+        if has_run_out {
+            warn_of_running_out(tf)?;
         }
-        if has_ended || asked.is_none_or(|asked| self.step.batches.length == Length::Known(asked)) {
-            self.stream = Stream::new(&self.step.batches);
+        self.steps.get_or_insert(outcome.steps);
+        let starts_afresh = match (tf.has_keras3(), &batches.source) {
+            (true, _) => {
+                outcome.has_data_ended
+                    || batches.count().is_some_and(|count| batches.position >= count)
+            }
+            (false, Source::Sequence(..)) => true,
+            (false, Source::Arrays) => false,
+            (false, _) => asked == batches.count(),
+        };
+        if starts_afresh || asked.is_none() {
+            batches.restart(tf);
         }
-        Ok((logs, has_ended && asked.is_some()))
+        if tf.has_keras3() {
+            batches.notify(tf, "on_epoch_end").await?;
+        }
+        Ok(has_run_out)
     }
 
-    fn report(&mut self, logs: &Logs, ends_epoch: bool) {
-        let find =
-            |wanted: &str| logs.iter().find(|(name, _)| &**name == wanted).map(|(_, value)| *value);
-        if let Some(loss) = find("loss") {
-            (self.progress.loss, self.progress.validation_loss, self.progress.ends_epoch) =
-                (loss, find("val_loss"), ends_epoch);
-            self.tf.machine.report(&self.progress);
+    async fn validate(&mut self, epoch: u64, logs: &mut Logs) -> Out<()> {
+        let (tf, frequency) = (self.tf, &self.args["validation_freq"]);
+        let Some(validation) = &mut self.validation else { return Ok(()) };
+        let is_due = match frequency.to::<u64>() {
+            Ok(period) => (epoch + 1).is_multiple_of(period),
+            Err(_) => frequency.to::<Vec<u64>>()?.contains(&(epoch + 1)),
+        };
+        if is_due {
+            let mut silent = ProgressBar::new(tf, &Value::Int(0), None)?;
+            let steps = self.args.get("validation_steps")?;
+            let held_out =
+                run_evaluation(tf, validation, steps, &self.callbacks, &mut silent).await?;
+            logs.0.extend(
+                held_out.0.into_iter().map(|(name, value)| (format!("val_{name}").into(), value)),
+            );
         }
+        Ok(())
+    }
+}
+
+fn report(tf: &Tf, progress: &mut Progress, logs: &Logs, ends_epoch: bool) {
+    if let Some(loss) = logs.number("loss") {
+        (progress.loss, progress.validation_loss, progress.ends_epoch) =
+            (loss, logs.number("val_loss"), ends_epoch);
+        tf.machine.report(progress);
     }
 }

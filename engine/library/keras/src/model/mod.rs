@@ -1,5 +1,6 @@
 //! `keras.Model`: what all three kinds of model share.
 
+mod batches;
 mod compile;
 pub(crate) mod config;
 mod feed;
@@ -7,8 +8,14 @@ mod fit;
 pub(crate) mod functional;
 mod inference;
 pub(crate) mod order;
+mod logs;
+mod objective;
+mod outputs;
+mod pass;
 mod progress_bar;
+mod replay;
 mod saving;
+mod scoring;
 mod sequential;
 mod step;
 mod summary;
@@ -23,6 +30,7 @@ use tpulab_tensor::{DType, Spec};
 use tpulab_tensorflow::{Out, Tf, getter, tf};
 
 pub use feed::unpack;
+pub(crate) use scoring::flattened as flattened_metrics;
 
 use crate::layer::{LAYER, Layer};
 
@@ -39,6 +47,8 @@ pub static MODEL: ClassDef = ClassDef::new("keras", "Model", &[
         tf!("get_layer(self, name=None, index=None)", async get_layer),
     ],
     compile::MEMBERS,
+    objective::MEMBERS,
+    scoring::MEMBERS,
     step::MEMBERS,
     fit::MEMBERS,
     inference::MEMBERS, saving::MEMBERS,
@@ -104,7 +114,7 @@ impl Layer {
         model.set("stop_training", false.into());
         model.set("optimizer", Value::None);
         model.set("_compiled", Value::None);
-        model.set("_steps", step::new_cache(tf));
+        model.set("_steps", replay::new_cache(tf));
         Ok(model)
     }
 

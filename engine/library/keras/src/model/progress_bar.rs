@@ -6,9 +6,10 @@
 use std::fmt::Write;
 
 use tpulab_python::Value;
+use tpulab_tensor::DType;
 use tpulab_tensorflow::{Out, Tf};
 
-use super::step::Logs;
+use super::logs::Logs;
 
 const SECONDS_BETWEEN_REDRAWS: f64 = 0.05;
 
@@ -19,8 +20,8 @@ enum Verbosity {
     LinePerEpoch,
 }
 
-pub(super) struct ProgressBar<'a> {
-    tf: &'a Tf,
+pub(super) struct ProgressBar {
+    tf: Tf,
     verbosity: Verbosity,
     total: Option<u64>,
     done: u64,
@@ -29,15 +30,15 @@ pub(super) struct ProgressBar<'a> {
     drawn_width: usize,
 }
 
-impl<'a> ProgressBar<'a> {
-    pub(super) fn new(tf: &'a Tf, verbose: &Value, total: Option<u64>) -> Out<ProgressBar<'a>> {
+impl ProgressBar {
+    pub(super) fn new(tf: &Tf, verbose: &Value, total: Option<u64>) -> Out<ProgressBar> {
         let verbosity = match if verbose.as_str().is_some() { 1 } else { verbose.to::<i64>()? } {
             0 => Verbosity::Silent,
             1 => Verbosity::Bar,
             _ => Verbosity::LinePerEpoch,
         };
         Ok(ProgressBar {
-            tf,
+            tf: tf.clone(),
             verbosity,
             total,
             done: 0,
@@ -54,8 +55,8 @@ impl<'a> ProgressBar<'a> {
         Ok(())
     }
 
-    pub(super) fn advance(&mut self, logs: &Logs) -> Out<()> {
-        self.done += 1;
+    pub(super) fn advance(&mut self, steps: u64, logs: &Logs) -> Out<()> {
+        self.done += steps;
         let now = self.tf.vm.now();
         if self.verbosity == Verbosity::Bar
             && Some(self.done) != self.total
@@ -83,7 +84,7 @@ impl<'a> ProgressBar<'a> {
     }
 
     fn summary_line(&self, logs: &Logs) -> String {
-        let (count, values) = (format!("{0}/{0}", self.done), values(logs));
+        let (count, values) = (format!("{0}/{0}", self.done), values(&self.tf, logs));
         let Some(elapsed) = self.elapsed() else { return format!("{count}{values}\n") };
         let per_step = duration(elapsed / self.done.max(1) as f64);
         if self.tf.has_keras3() {
@@ -97,7 +98,7 @@ impl<'a> ProgressBar<'a> {
     }
 
     fn draw(&mut self, logs: &Logs, ending: &str) -> Out<()> {
-        let line = format!("{}{}{}", self.bar(), self.timing(), values(logs));
+        let line = format!("{}{}{}", self.bar(), self.timing(), values(&self.tf, logs));
         let previous_width = std::mem::replace(&mut self.drawn_width, line.chars().count());
         Ok(self.tf.vm.print(&format!("\r{line:<previous_width$}{ending}"))?)
     }
@@ -143,13 +144,19 @@ fn duration(seconds: f64) -> String {
     }
 }
 
-fn values(logs: &Logs) -> String {
-    logs.iter().fold(String::new(), |mut text, (name, value)| {
+fn values(tf: &Tf, logs: &Logs) -> String {
+    let mean = |value: &Value| {
+        let mean =
+            || tf.mean(&tf.cast(&tf.tensor(value).ok()?, DType::F64).ok()?, None, false).ok();
+        value.to::<f64>().ok().or_else(|| mean()?.known_value()?.item_f64())
+    };
+    let numbers = logs.0.iter().filter_map(|(name, value)| Some((name, mean(value)?)));
+    numbers.fold(String::new(), |mut text, (name, value)| {
         let spec = if value.abs() > 1e-3 { ".4f" } else { ".4e" };
         let _ = write!(
             text,
             " - {name}: {}",
-            tpulab_python::format_scalar(&Value::Float(*value), spec).unwrap_or_default()
+            tpulab_python::format_scalar(&Value::Float(value), spec).unwrap_or_default()
         );
         text
     })

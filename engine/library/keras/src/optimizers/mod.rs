@@ -1,34 +1,37 @@
-//! `keras.optimizers`.
+//! `keras.optimizers`: the classes and their settings.
 
+mod apply;
+pub(crate) mod loss_scale;
+mod rate;
 mod rules;
+mod schedules;
+mod slots;
 
 use std::{cell::RefCell, rc::Rc};
 
-use rustc_hash::FxHashMap;
-use tpulab_events::{Event, OptimizerFacts, Scope};
+use tpulab_events::{OptimizerFacts, Scope};
 use tpulab_python::{
-    Args, ClassDef, Maybe, Member, ModuleDef, Object, Payload, Property, Res, Slot, Span, Value,
-    Vm, value_error,
+    Args, ClassDef, Maybe, Member, ModuleDef, Payload, Slot, Span, Value, exceptions::IMPORT_ERROR,
+    type_error, value_error,
 };
 use tpulab_target::Version;
-use tpulab_tensor::{DType, Tensor, Variable};
-use tpulab_tensorflow::{
-    Out, Tf, lacks,
-    ops::nn::{scaled, shifted},
-    tf,
-};
+use tpulab_tensor::DType;
+use tpulab_tensorflow::{Out, Tf, lacks, raise, tf};
 
-use self::rules::{Update, adagrad, adam, rms_prop, sgd};
-use crate::module::{member, store_arguments};
+pub use apply::apply;
+pub(crate) use apply::{finish_training, minimise};
+pub(crate) use rate::current_rate;
+pub(crate) use slots::{build, variables};
 
-type Rule = fn(&Update) -> Out<()>;
+use self::{rules::Rule, slots::Slots};
+use crate::settings::{CONFIGURABLE, config, identified, own, remember, store};
 
 struct OptimizerState {
-    rule: Rule,
+    /// `None` in a check.
+    rule: Option<&'static Rule>,
     is_legacy: bool,
-    /// Made on first use, for each weight's id and each of the rule's accumulators. A check
-    /// makes none, so they need not roll back.
-    slots: RefCell<FxHashMap<(u64, usize), Variable>>,
+    /// A check makes none, so they need not roll back.
+    slots: RefCell<Slots>,
     scope: Scope,
     used_on_host_at: Slot<Maybe<Option<Span>>>,
 }
@@ -38,197 +41,230 @@ impl Payload for OptimizerState {}
 static OPTIMIZER: ClassDef = ClassDef::new(
     "keras.optimizers",
     "Optimizer",
-    &[&[
-        tf!("apply_gradients(self, grads_and_vars, name=None)", async apply_gradients),
-        Member::Property(Property {
-            name: "learning_rate",
-            get: |vm, this| vm.plain_attr(this, "_learning_rate"),
-            set: Some(set_learning_rate),
-        }),
-        Member::Alias("lr", "learning_rate"),
-    ]],
+    &[
+        &[Member::run_only(&[
+            tf!("__init__(self, *args, **kwargs)", |_, _| Err(lacks(
+                "an optimizer with its own update rule"
+            ))),
+            tf!("get_config(self)", get_config),
+        ])],
+        apply::MEMBERS,
+        rate::MEMBERS,
+        slots::MEMBERS,
+        CONFIGURABLE,
+    ],
 );
 
 macro_rules! optimizers {
-    ($($class:ident $legacy:ident $name:literal $parameters:literal => $rule:expr;)*) => {
+    ($($class:ident $legacy:ident $name:literal $parameters:literal;)*) => {
         $(
-            static $class: ClassDef = optimizers!(@class $name $parameters $rule, false);
-            static $legacy: ClassDef = optimizers!(@class $name $parameters $rule, true);
+            static $class: ClassDef = optimizers!(@class $name $parameters false);
+            static $legacy: ClassDef = optimizers!(@class $name $parameters true);
         )*
         static CLASSES: &[Member] = &[Member::Class(&OPTIMIZER), $(Member::Class(&$class)),*];
         static LEGACY: ModuleDef = ModuleDef { name: "keras.optimizers.legacy", members: &[&[$(Member::Class(&$legacy)),*]] };
     };
-    (@class $name:literal $parameters:literal $rule:expr, $is_legacy:expr) => {
+    (@class $name:literal $parameters:literal $is_legacy:literal) => {
         ClassDef::new("keras.optimizers", $name, &[&[tf!(
             concat!(
-                "__init__(self, ", $parameters,
-                ", *, name=None, lr=None, clipvalue=None, clipnorm=None, ~global_clipnorm=None, ~decay=0.0, jit_compile=None)"
+                "__init__(self, ", $parameters, ", clipnorm=None, clipvalue=None, global_clipnorm=None, use_ema=False, \
+                 ema_momentum=0.99, ema_overwrite_frequency=None, *, loss_scale_factor=None, gradient_accumulation_steps=None, \
+                 name=None, **kwargs)"
             ),
-            |tf, args| initialise(tf, args, $rule, $is_legacy)
+            async constructor::<$is_legacy>
         )]])
         .extends(&OPTIMIZER)
     };
 }
 
 optimizers! {
-    SGD LEGACY_SGD "SGD" "learning_rate=0.01, momentum=0.0, nesterov=False, weight_decay=None" => sgd;
-    ADAM LEGACY_ADAM "Adam" "learning_rate=0.001, beta_1=0.9, beta_2=0.999, epsilon=1e-7, ~amsgrad=False, weight_decay=None" => adam;
-    ADAM_W LEGACY_ADAM_W "AdamW" "learning_rate=0.001, weight_decay=0.004, beta_1=0.9, beta_2=0.999, epsilon=1e-7, ~amsgrad=False" => adam;
-    RMS_PROP LEGACY_RMS_PROP "RMSprop" "learning_rate=0.001, rho=0.9, ~momentum=0.0, epsilon=1e-7, ~centered=False, weight_decay=None" => rms_prop;
-    ADAGRAD LEGACY_ADAGRAD "Adagrad" "learning_rate=0.001, initial_accumulator_value=0.1, epsilon=1e-7, weight_decay=None" => adagrad;
-    ADAMAX LEGACY_ADAMAX "Adamax" "learning_rate=0.001, beta_1=0.9, beta_2=0.999, epsilon=1e-7, weight_decay=None" => |_| Err(lacks("`Adamax`"));
-    NADAM LEGACY_NADAM "Nadam" "learning_rate=0.001, beta_1=0.9, beta_2=0.999, epsilon=1e-7, weight_decay=None" => |_| Err(lacks("`Nadam`"));
-    ADADELTA LEGACY_ADADELTA "Adadelta" "learning_rate=0.001, rho=0.95, epsilon=1e-7, weight_decay=None" => |_| Err(lacks("`Adadelta`"));
+    SGD LEGACY_SGD "SGD" "learning_rate=0.01, momentum=0.0, nesterov=False, weight_decay=None";
+    ADAM LEGACY_ADAM "Adam" "learning_rate=0.001, beta_1=0.9, beta_2=0.999, epsilon=1e-7, amsgrad=False, weight_decay=None";
+    ADAM_W LEGACY_ADAM_W "AdamW" "learning_rate=0.001, weight_decay=0.004, beta_1=0.9, beta_2=0.999, epsilon=1e-7, amsgrad=False";
+    RMS_PROP LEGACY_RMS_PROP "RMSprop" "learning_rate=0.001, rho=0.9, momentum=0.0, epsilon=1e-7, centered=False, weight_decay=None";
+    ADAGRAD LEGACY_ADAGRAD "Adagrad" "learning_rate=0.001, initial_accumulator_value=0.1, epsilon=1e-7, weight_decay=None";
+    ADAMAX LEGACY_ADAMAX "Adamax" "learning_rate=0.001, beta_1=0.9, beta_2=0.999, epsilon=1e-7, weight_decay=None";
+    NADAM LEGACY_NADAM "Nadam" "learning_rate=0.001, beta_1=0.9, beta_2=0.999, epsilon=1e-7, weight_decay=None";
+    ADADELTA LEGACY_ADADELTA "Adadelta" "learning_rate=0.001, rho=0.95, epsilon=1e-7, weight_decay=None";
+    LION LEGACY_LION "Lion" "learning_rate=..., beta_1=0.9, beta_2=0.99, weight_decay=None";
+    FTRL LEGACY_FTRL "Ftrl" "learning_rate=0.001, learning_rate_power=-0.5, initial_accumulator_value=0.1, \
+        l1_regularization_strength=0.0, l2_regularization_strength=0.0, l2_shrinkage_regularization_strength=0.0, beta=0.0, weight_decay=None";
 }
 
 pub(crate) static OPTIMIZERS: ModuleDef = ModuleDef {
     name: "keras.optimizers",
     members: &[
         CLASSES,
-        &[Member::Module("legacy", &LEGACY), Member::Module("experimental", &OPTIMIZERS)],
+        &[
+            Member::Module("legacy", &LEGACY),
+            Member::Module("experimental", &OPTIMIZERS),
+            Member::run_only(&[
+                Member::Module("schedules", &schedules::SCHEDULES),
+                Member::Class(&loss_scale::LOSS_SCALE),
+                tf!("get(identifier)", async get),
+            ]),
+        ],
     ],
 };
 
-/// The optimizer that `compile` is given, which may be a name.
-pub(crate) async fn resolve(tf: &Tf, identifier: &Value) -> Out<Value> {
-    let Some(name) = identifier.as_str() else { return Ok(identifier.clone()) };
-    let class = CLASSES.iter().map(Member::name).find(|class| class.eq_ignore_ascii_case(name));
-    Ok(tf.vm.call(&member(tf, &OPTIMIZERS, class.unwrap_or(name))?, []).await?)
+async fn get(tf: &Tf, args: &Args) -> Out<Value> {
+    resolve(tf, &args[0]).await
 }
 
-fn initialise(tf: &Tf, args: &Args, rule: Rule, is_legacy: bool) -> Out<Value> {
-    let (optimizer, is_legacy) = (args.object()?, is_legacy || tf.version() < Version::v2(11));
-    let rate = match &args["lr"] {
-        Value::None => &args["learning_rate"],
-        _ if !is_legacy && !tf.is_check() => {
-            return Err(lacks(
-                "the argument `lr`, which the optimizers since TensorFlow 2.11 ignore or refuse",
-            ));
-        }
-        rate => rate,
+/// The optimizer that `compile` is given, which may be a name.
+pub(crate) async fn resolve(tf: &Tf, identifier: &Value) -> Out<Value> {
+    let is_meant =
+        |class: &&str| identifier.as_str().is_some_and(|name| class.eq_ignore_ascii_case(name));
+    let named = CLASSES.iter().map(Member::name).find(is_meant).map(Value::from);
+    let is_refused = match identifier {
+        Value::Class(_) => !tf.has_keras3(),
+        Value::Str(_) | Value::None => false,
+        _ => !identifier.is_instance(&OPTIMIZER),
     };
-    store_arguments(tf, args)?;
-    ["learning_rate", "lr"].iter().for_each(|name| _ = optimizer.attrs.remove(&tf.vm, name));
-    optimizer.attach(OptimizerState {
-        rule,
+    if is_refused && !tf.is_check() {
+        let shown = tf.vm.str(identifier).await?;
+        return Err(
+            value_error(format!("Could not interpret optimizer identifier: {shown}")).into()
+        );
+    }
+    identified(tf, &OPTIMIZERS, "optimizer", named.as_ref().unwrap_or(identifier)).await
+}
+
+async fn constructor<const IS_LEGACY: bool>(tf: &Tf, args: &Args) -> Out<Value> {
+    initialise(tf, args, IS_LEGACY).await
+}
+
+async fn initialise(tf: &Tf, args: &Args, is_legacy: bool) -> Out<Value> {
+    let (object, optimizer) = (args.object()?, &args[0]);
+    let class = object.class.lineage().find_map(|class| class.def).map_or("", |def| def.name);
+    if is_legacy && tf.has_keras3() && !tf.is_check() {
+        return Err(raise(
+            &IMPORT_ERROR,
+            "`keras.optimizers.legacy` is not supported in Keras 3. When using `tf.keras`, to continue using a `tf.keras.optimizers.legacy` optimizer, you can install the `tf_keras` package (Keras 2) and set the environment variable `TF_USE_LEGACY_KERAS=True` to configure TensorFlow to use `tf_keras` when accessing `tf.keras`.",
+        ));
+    }
+    let is_legacy = is_legacy || tf.version() < Version::v2(11);
+    remember(tf, args)?;
+    object.attrs.remove(&tf.vm, "learning_rate");
+    object.attach(OptimizerState {
+        rule: if tf.is_check() { None } else { rules::of(class) },
         is_legacy,
         slots: RefCell::default(),
         scope: tf.scope(),
         used_on_host_at: Slot::default(),
     });
+    if !tf.is_check() {
+        validate(tf, args, class, is_legacy).await?;
+    }
+    if args["name"].is_none() {
+        let is_lowered = tf.has_keras3() && class != "SGD";
+        store(tf, optimizer, "name", if is_lowered { class.to_lowercase() } else { class.into() });
+    }
+    let rate = match (&args["learning_rate"], args.extra.keyword("lr")) {
+        (_, Some(rate)) if is_legacy => rate.clone(),
+        (Value::Ellipsis, _) => Value::Float(if tf.has_keras3() { 1e-3 } else { 1e-4 }),
+        (rate, _) => rate.clone(),
+    };
     let _eager = tf.eagerly();
-    let is_number = rate.to::<f64>().is_ok() && !tf.is_tensor(rate);
+    let steps = tf.new_variable(&tf.scalar(DType::I64, 0.0), "iteration", false, object)?;
+    store(tf, optimizer, "iterations", steps);
+    rate::initialise(tf, optimizer, &rate).await.map(Value::from)
+}
 
-    let rate = if is_number {
-        tf.new_variable(&tf.scalar(DType::F32, rate.to()?), "learning_rate", false, optimizer)?
+/// Each generation of optimizers has its own way with the arguments of the one before.
+async fn validate(tf: &Tf, args: &Args, class: &str, is_legacy: bool) -> Out<()> {
+    for (name, value) in &args.extra.keywords {
+        match (&**name, is_legacy, tf.has_keras3()) {
+            ("lr", true, _) | ("jit_compile" | "is_legacy_optimizer", _, false) => {}
+            ("decay", true, _) => store(tf, &args[0], "decay", value.clone()),
+            ("decay", _, true) => tf.vm.print_error("UserWarning: Argument `decay` is no longer supported and will be ignored.\n")?,
+            (_, _, true) => {
+                let shown = tf.vm.repr(&Value::record(args.extra.keywords.clone())).await?;
+                return Err(value_error(format!("Argument(s) not recognized: {shown}")).into());
+            }
+            ("lr", ..) => tf.vm.print_error(&format!(
+                "WARNING:absl:`lr` is deprecated in Keras optimizer, please use `learning_rate` or use the legacy optimizer, e.g.,tf.keras.optimizers.legacy.{class}.\n"
+            ))?,
+            ("decay", ..) => return Err(value_error(format!(
+                "decay is deprecated in the new Keras optimizer, please check the docstring for valid arguments, or use the legacy optimizer, e.g., tf.keras.optimizers.legacy.{class}."
+            )).into()),
+            _ => return Err(type_error(format!("{name} is not a valid argument, kwargs should be empty  for `optimizer_experimental.Optimizer`.")).into()),
+        }
+    }
+    let is_given = |name: &&str| !args[*name].is_none();
+    if let Some(name) = ["loss_scale_factor", "gradient_accumulation_steps"]
+        .into_iter()
+        .find(is_given)
+        .filter(|_| !tf.has_keras3())
+    {
+        return Err(type_error(format!("{name} is not a valid argument, kwargs should be empty  for `optimizer_experimental.Optimizer`.")).into());
+    }
+    if is_legacy
+        && (matches!(class, "Nadam" | "AdamW" | "Lion")
+            || is_given(&"weight_decay")
+            || args.get("use_ema")?)
+    {
+        return Err(lacks(format!("this legacy `{class}`")));
+    }
+    let clips = ["clipnorm", "clipvalue", "global_clipnorm"];
+    if tf.has_keras3() && clips.into_iter().filter(is_given).count() > 1 {
+        let mut received = Vec::new();
+        for name in clips {
+            received.push(format!("{name}={}", tf.vm.str(&args[name]).await?));
+        }
+        let received = received.join(", ");
+        return Err(value_error(format!("Only one of `clipnorm`, `clipvalue` and `global_clipnorm` can be set. Received: {received}")).into());
+    }
+    match args.find("nesterov").map(|_| &args["momentum"]) {
+        Some(Value::Float(0.0..=1.0)) | None => Ok(()),
+        Some(_) if tf.has_keras3() => {
+            Err(value_error("`momentum` must be a float between [0, 1].").into())
+        }
+        Some(momentum) if (0.0..=1.0).contains(&momentum.to::<f64>()?) => Ok(()),
+        Some(_) => Err(value_error("`momentum` must be between [0, 1].").into()),
+    }
+}
+
+fn get_config(tf: &Tf, args: &Args) -> Out<Value> {
+    let (optimizer, mut entries) = (&args[0], config(tf, &args[0])?);
+    let mut take = |name: &str| {
+        let at = entries.iter().position(|(own, _)| &**own == name)?;
+        Some(entries.remove(at))
+    };
+    let mut shared = [
+        "name",
+        "weight_decay",
+        "clipnorm",
+        "global_clipnorm",
+        "clipvalue",
+        "use_ema",
+        "ema_momentum",
+        "ema_overwrite_frequency",
+    ]
+    .into_iter()
+    .filter_map(&mut take)
+    .collect::<Vec<_>>();
+    let newer = ["loss_scale_factor", "gradient_accumulation_steps"].map(&mut take);
+    take("learning_rate");
+    let rate = (Rc::from("learning_rate"), rate::configured(optimizer)?);
+    if tf.has_keras3() {
+        shared.insert(shared.len().min(1), rate);
+        shared.extend(newer.into_iter().flatten());
     } else {
-        rate.clone()
-    };
-    optimizer.attrs.set(&tf.vm, "_learning_rate", rate);
-    optimizer.attrs.set(
-        &tf.vm,
-        "iterations",
-        tf.new_variable(&tf.scalar(DType::I64, 0.0), "iteration", false, optimizer)?,
-    );
-    Ok(Value::None)
-}
-
-fn set_learning_rate(vm: &Vm, optimizer: &Value, rate: Value) -> Res<()> {
-    let tf = Tf::new(vm);
-    let assign = || {
-        Ok(tf.assign(
-            &tf.variable_of(&vm.plain_attr(optimizer, "_learning_rate")?)?,
-            &tf.cast(&tf.tensor(&rate)?, DType::F32)?,
-        )?)
-    };
-    tf.settle(assign())
-}
-
-async fn apply_gradients(tf: &Tf, args: &Args) -> Out<Value> {
-    let mut updates = Vec::new();
-    for pair in tf.vm.collect_list(&args["grads_and_vars"]).await?.candidates() {
-        if let Some([gradient, weight]) = tf.vm.if_known(pair.to::<Vec<Value>>())?.as_deref()
-            && let Some(weight) = tf.if_known(tf.variable_of(weight))?
-        {
-            updates
-                .push((if gradient.is_none() { None } else { Some(tf.tensor(gradient)?) }, weight));
-        }
+        shared.extend([
+            ("jit_compile".into(), false.into()),
+            ("is_legacy_optimizer".into(), false.into()),
+            rate,
+        ]);
     }
-    if updates.is_empty() && tf.is_check() {
-        tf.update_unseen(facts(tf, &args[0]));
-        return Ok(Value::None);
-    }
-    apply(tf, &args[0], updates).await.map(Value::from)
-}
-
-/// One step of `optimizer`. On replicas, the gradients are first summed over all of them.
-pub async fn apply(
-    tf: &Tf,
-    optimizer: &Value,
-    updates: Vec<(Option<Tensor>, Variable)>,
-) -> Out<()> {
-    let scope = tf.scope();
-    tf.note_training(&scope);
-    let (object, state) = (
-        optimizer.as_object().ok_or_else(tpulab_tensorflow::lost)?,
-        optimizer.to::<Rc<OptimizerState>>()?,
-    );
-    let updates: Vec<(Tensor, Variable)> =
-        updates.into_iter().filter_map(|(gradient, weight)| Some((gradient?, weight))).collect();
-    let setting = |name: &str| object.attrs.get(name).unwrap_or_default();
-    if let Some(optimizer) = facts(tf, optimizer) {
-        let model = crate::session::session(tf).stepping.borrow().clone();
-        tf.emit(&Event::VariablesUpdated {
-            scope: &scope,
-            optimizer: &optimizer,
-            variables: &updates
-                .iter()
-                .filter_map(|(_, weight)| tf.facts_of(weight))
-                .collect::<Vec<_>>(),
-            model: model.as_ref(),
-            is_on_replica: tf.replica_strategy().is_some(),
-            tpu: tf.tpu_strategy().as_deref(),
-            print: &|facts| tf.print_facts(facts),
-        })?;
-    }
-    if scope == Scope::Host {
-        state.used_on_host_at.set(&tf.vm, Maybe::Known(Some(tf.span())));
-    }
-    if tf.is_check() {
-        // One node stands for the whole update, and keeps the gradients alive in the graph.
-        return Ok(tf
-            .unemulated(
-                "ResourceApply",
-                &updates.iter().map(|(gradient, _)| gradient).collect::<Vec<_>>(),
-                Vec::new(),
-            )
-            .map(drop)?);
-    }
-    if updates.is_empty() {
-        return Err(value_error("No gradients provided for any variable.").into());
-    }
-    let (rate, iterations) = (setting("_learning_rate"), setting("iterations"));
-    let rate =
-        if tf.is_tensor(&rate) { rate } else { tf.vm.call(&rate, [iterations.clone()]).await? };
-    let (rate, step) = (tf.tensor(&rate)?, shifted(tf, &tf.tensor(&iterations)?, 1.0)?);
-    for (gradient, weight) in updates {
-        let gradient = clipped(tf, object, tf.all_reduce_sum(&gradient)?)?;
-        let (rate, step) = (tf.cast_like(&rate, &gradient)?, tf.cast_like(&step, &gradient)?);
-        if let Some(decay) = setting("weight_decay").to::<Option<f64>>()? {
-            tf.assign_sub(&weight, &tf.mul(&tf.read(&weight)?, &scaled(tf, &rate, decay)?)?)?;
-        }
-        (state.rule)(&Update { tf, object, state: &state, weight, gradient, rate, step })?;
-    }
-    Ok(tf.assign(&tf.variable_of(&iterations)?, &step)?)
+    Ok(Value::record(shared.into_iter().chain(entries)))
 }
 
 pub(crate) fn facts(tf: &Tf, optimizer: &Value) -> Option<OptimizerFacts> {
+    let optimizer = &loss_scale::inner(optimizer);
     let (object, state) = (optimizer.as_object()?, optimizer.payload::<OptimizerState>()?);
-    let is_plain_sgd = object
-        .attrs
-        .get("nesterov")
-        .and(object.attrs.get("momentum"))
-        .is_some_and(|momentum| momentum.to().ok() == Some(0.0));
+    let is_plain_sgd =
+        object.attrs.get("nesterov").is_some() && own(optimizer, "momentum").to().ok() == Some(0.0);
     Some(OptimizerFacts {
         origin: tf.origin(object),
         scope: state.scope.clone(),
@@ -236,17 +272,4 @@ pub(crate) fn facts(tf: &Tf, optimizer: &Value) -> Option<OptimizerFacts> {
         has_slots: !is_plain_sgd,
         used_on_host_at: state.used_on_host_at.get().known().ok().flatten(),
     })
-}
-
-fn clipped(tf: &Tf, optimizer: &Object, gradient: Tensor) -> Out<Tensor> {
-    let bound = |name: &str| optimizer.attrs.get(name).unwrap_or_default().to::<Option<f64>>();
-    if let Some(most) = bound("clipnorm")? {
-        let (norm, most) = (
-            tf.sqrt(&tf.sum(&tf.square(&gradient)?, None, false)?)?,
-            tf.scalar_like(most, &gradient),
-        );
-        return Ok(tf.mul(&gradient, &tf.div(&most, &tf.maximum(&norm, &most)?)?)?);
-    }
-    let Some(most) = bound("clipvalue")? else { return Ok(gradient) };
-    Ok(tf.clip(&gradient, &tf.scalar_like(-most, &gradient), &tf.scalar_like(most, &gradient))?)
 }
