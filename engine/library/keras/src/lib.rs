@@ -20,6 +20,7 @@ pub mod model;
 mod module;
 mod ops;
 pub mod optimizers;
+mod preprocessing;
 mod regularizers;
 mod session;
 mod settings;

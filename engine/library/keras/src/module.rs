@@ -3,7 +3,7 @@
 use tpulab_python::{Args, ClassDef, Member, ModuleDef, Value, function};
 use tpulab_tensor::DType;
 pub(crate) use tpulab_tensorflow::ops::io::store_arguments;
-use tpulab_tensorflow::{Out, Tf, inert::writes_file, tf};
+use tpulab_tensorflow::{Out, Tf,  tf};
 
 use crate::{
     activations, applications, backend, callbacks, datasets, initializers,
@@ -35,6 +35,7 @@ pub static KERAS: ModuleDef = ModuleDef {
             Member::Module("models", &MODELS),
             Member::Module("optimizers", &optimizers::OPTIMIZERS),
             Member::Module("utils", &UTILS),
+Member::run_only(&[Member::Module("preprocessing", &crate::preprocessing::PREPROCESSING)]),
         ],
     ],
 };
@@ -50,16 +51,13 @@ static MODELS: ModuleDef = ModuleDef {
 
 static UTILS: ModuleDef = ModuleDef {
     name: "keras.utils",
-    members: &[
-        crate::config::FUNCTIONS,
-        &[
-            tf!("to_categorical(y, num_classes=None, dtype=None)", to_categorical),
-            function!("plot_model(model, *args, **kwargs)", writes_file),
-            Member::Class(&SEQUENCE),
-            Member::Alias("PyDataset", "Sequence"),
-            tf!("set_random_seed(seed)", async set_random_seed),
-        ],
-    ],
+ members: &[crate::preprocessing::FOR_SEQUENCES, crate::config::FUNCTIONS, &[
+        tf!("to_categorical(y, num_classes=None, dtype=None)", to_categorical),
+        tf!("plot_model(model, *args, **kwargs)", |tf, _| tf.announce_stand_in("`plot_model` is a stand-in, and draws nothing.").map(Value::from)),
+        Member::Class(&SEQUENCE),
+        Member::Alias("PyDataset", "Sequence"),
+        tf!("set_random_seed(seed)", async set_random_seed),
+    ]],
 };
 
 pub(crate) static SEQUENCE: ClassDef = ClassDef::new(

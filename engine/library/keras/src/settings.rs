@@ -69,7 +69,9 @@ pub(crate) async fn identified(
             match UNEMULATED_NAMES.split_whitespace().any(|part| plain.contains(part)) {
                 _ if tf.is_check() => fault,
                 true => lacks(format!("the {kind} `{name}`")),
-                false => value_error(unknown_name(tf, kind, name)).into(),
+                // Keras 2 goes on to call the name itself.
+ false if kind == "metric" && !tf.has_keras3() => tpulab_python::type_error("'str' object is not callable").into(),
+ false => value_error(unknown_name(tf, kind, name)).into(),
             }
         })?,
         None => identifier.clone(),

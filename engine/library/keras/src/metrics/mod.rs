@@ -99,7 +99,8 @@ pub(crate) fn set_up(tf: &Tf, object: &Rc<Object>, name: &Value) -> Out<()> {
     object.attach(MetricState::default());
     let metric = &Value::from(object.clone());
     let name = match name {
-        Value::None => session(tf).unique_name(tf, &snake_case(&object.class.name))?.into(),
+ Value::Str(name) if &**name == "kl_divergence" && !tf.has_keras3() => "kullback_leibler_divergence".into(),
+ Value::None => session(tf).unique_name(tf, &snake_case(&object.class.name))?.into(),
         name => name.clone(),
     };
     store(tf, metric, "name", name);

@@ -158,11 +158,12 @@ impl Training<'_> {
             if last.is_none() && !tf.has_keras3() {
                 return Err(value_error("Unexpected result of `train_function` (Empty logs). This could be due to issues in input pipeline that resulted in an empty dataset.").into());
             }
-            let mut results =
-                Logs::at_the_end(tf, model, &last.clone().unwrap_or_default()).await?;
-            self.validate(epoch, &mut results).await?;
+            let results = Logs::at_the_end(tf, model, &last.clone().unwrap_or_default()).await?;
+            let results = results.to::<Option<Dict>>()?.unwrap_or_default().copy();
+self.validate(epoch, &results).await?;
+let results = Logs::of(tf, &Value::Dict(results))?;
             report(tf, &mut self.progress, &results, true);
-            logs = Logs::of(tf, &results.to_value())?.to_value();
+            logs = results.to_value();
             self.callbacks.notify(tf, "on_epoch_end", Some(epoch), &logs).await?;
             let added = logs
                 .to::<Dict>()?
@@ -230,7 +231,7 @@ impl Training<'_> {
         Ok(has_run_out)
     }
 
-    async fn validate(&mut self, epoch: u64, logs: &mut Logs) -> Out<()> {
+    async fn validate(&mut self, epoch: u64, logs: &Dict) -> Out<()> {
         let (tf, frequency) = (self.tf, &self.args["validation_freq"]);
         let Some(validation) = &mut self.validation else { return Ok(()) };
         let is_due = match frequency.to::<u64>() {
@@ -242,9 +243,9 @@ impl Training<'_> {
             let steps = self.args.get("validation_steps")?;
             let held_out =
                 run_evaluation(tf, validation, steps, &self.callbacks, &mut silent).await?;
-            logs.0.extend(
-                held_out.0.into_iter().map(|(name, value)| (format!("val_{name}").into(), value)),
-            );
+            for (name, value) in held_out.0 {
+                logs.insert(&tf.vm, format!("val_{name}").into(), value)?;
+            }
         }
         Ok(())
     }

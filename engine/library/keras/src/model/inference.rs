@@ -104,7 +104,8 @@ pub(super) async fn run_evaluation(
     let outcome =
         whole_pass(tf, step, Pass { callbacks, bar, steps, observe: &mut |_| Ok(()) }).await?;
     let logs = Logs::at_the_end(tf, &model, &outcome.last.unwrap_or_default()).await?;
-    callbacks.notify(tf, "on_test_end", None, &logs.to_value()).await.map(|()| logs)
+    let logs = Logs::of(tf, &logs)?;
+ callbacks.notify(tf, "on_test_end", None, &logs.to_value()).await.map(|()| logs)
 }
 
 pub(super) fn as_arrays(tf: &Tf, outputs: &Value) -> Out<Value> {

@@ -54,7 +54,7 @@ impl Logs {
     }
 
     /// At the end of a pass, Keras prefers the model's metrics to logs that have the same names.
-    pub(super) async fn at_the_end(tf: &Tf, model: &Value, last: &Value) -> Out<Logs> {
+    pub(super) async fn at_the_end(tf: &Tf, model: &Value, last: &Value) -> Out<Value> {
         let latest = tf.vm.call_method(model, "get_metrics_result", Call::default()).await?;
         let [theirs, ours] = [last, &latest].map(|logs| {
             let entries = logs.to::<Dict>().and_then(|logs| logs.entries()).unwrap_or_default();
@@ -62,7 +62,7 @@ impl Logs {
                 entries.into_iter().filter_map(|(name, _)| name.to::<Rc<str>>().ok()),
             )
         });
-        Logs::of(tf, if ours == theirs { &latest } else { last })
+        Ok(if ours == theirs { latest } else { last.clone() })
     }
 
     pub(super) fn number(&self, wanted: &str) -> Option<f64> {

@@ -174,14 +174,14 @@ impl Objective {
         if !self.has_loss() {
             return Ok(Vec::new());
         }
+        if labels.is_none() && tf.has_keras3() {
+            return Err(tpulab_python::attribute_error("'NoneType' object has no attribute 'shape'").into());
+        }
         if labels.is_none() {
-            return Err(value_error(match tf.has_keras3() {
-                true => "None values not supported.".into(),
-                false => format!(
-                    "Target data is missing. Your model was compiled with loss={}, and therefore expects target data to be provided in `fit()`.",
-                    tf.vm.str(&self.loss).await?
-                ),
-            })
+            let loss = tf.vm.str(&self.loss).await?;
+            return Err(value_error(format!(
+                "Target data is missing. Your model was compiled with loss={loss}, and therefore expects target data to be provided in `fit()`."
+            ))
             .into());
         }
         let outputs = Outputs::of(tf, &layer_names(&model.value()), predictions)?;

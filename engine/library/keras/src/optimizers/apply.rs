@@ -288,13 +288,16 @@ fn descend(
     }
     let (rule, decay) =
         (state.rule.ok_or_else(lost)?, own(optimizer, "weight_decay").to::<Option<f64>>()?);
-    let factors = (rule.factors)(&step)?;
+    let mut factors = Vec::new();
     for (weight, gradient) in weights.iter().zip(clipped(optimizer, gradients, state.is_legacy)?) {
         if let Some(decay) = decay.filter(|_| !slots.undecayed.contains(&weight.id())) {
             let value = step.read(weight);
             step.assign(weight, &(&value - &value * decay * step.rate.cast_like(&value)))?;
         }
-        step.update(rule, weight, gradient, &factors)?;
+        if factors.is_empty() || step.has_factors_by_weight() {
+ factors = (rule.factors)(&step)?;
+}
+step.update(rule, weight, gradient, &factors)?;
     }
     if own(optimizer, "use_ema").to()? { average(&step) } else { Ok(()) }
 }

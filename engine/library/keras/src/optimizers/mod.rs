@@ -24,6 +24,7 @@ pub(crate) use rate::current_rate;
 pub(crate) use slots::{build, variables};
 
 use self::{rules::Rule, slots::Slots};
+use crate::session::{session, snake_case};
 use crate::settings::{CONFIGURABLE, config, identified, own, remember, store};
 
 struct OptimizerState {
@@ -157,8 +158,8 @@ async fn initialise(tf: &Tf, args: &Args, is_legacy: bool) -> Out<Value> {
         validate(tf, args, class, is_legacy).await?;
     }
     if args["name"].is_none() {
-        let is_lowered = tf.has_keras3() && class != "SGD";
-        store(tf, optimizer, "name", if is_lowered { class.to_lowercase() } else { class.into() });
+        let name = if tf.has_keras3() { session(tf).unique_name(tf, &snake_case(class))? } else { class.into() };
+        store(tf, optimizer, "name", name);
     }
     let rate = match (&args["learning_rate"], args.extra.keyword("lr")) {
         (_, Some(rate)) if is_legacy => rate.clone(),

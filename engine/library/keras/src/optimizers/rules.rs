@@ -109,6 +109,12 @@ impl<'a> Step<'a> {
         Ok(self.tf.assign(variable, &value)?)
     }
 
+    /// In a graph, Keras 2's Nadam multiplies its product once for each weight, not once a step,
+    /// except in the step whose number its Python counter stood at when the update was traced.
+    pub(super) fn has_factors_by_weight(&self) -> bool {
+        !self.tf.has_keras3() && self.tf.is_tracing() && self.slots.get(None, "u_product").is_ok()
+    }
+
     /// How much of a moving average with this decay is not its starting zero.
     fn unbiased(&self, decay: &str) -> Out<Term<'a>> {
         Ok(1.0 - self.count.number(self.setting(decay)?).pow(&self.count))
@@ -235,7 +241,11 @@ fn nadam_factors<'a>(step: &Step<'a>) -> Out<Factors<'a>> {
     let [now, next] = [step.count.clone(), &step.count + 1.0]
         .map(|count| beta * (1.0 - 0.5 * count.number(0.96).pow(&count)));
     let slot = step.slots.get(None, "u_product")?;
-    let product = step.read(&slot) * &now;
+    let mut product = step.read(&slot) * &now;
+    if step.has_factors_by_weight() {
+        let traced = step.slots.traced_updates.replace(step.slots.traced_updates.get() + 1);
+        product = step.count.equal(traced as f64).select(&step.read(&slot), product);
+    }
     step.assign(&slot, &product)?;
     let of_momentum = &step.rate * &next / (1.0 - &product * &next);
     Ok(vec![of_momentum, &step.rate * (1.0 - now) / (1.0 - product), step.unbiased("beta_2")?])

@@ -1,6 +1,6 @@
 //! The variables that an optimizer keeps beside each weight.
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tpulab_python::{Args, Member, Value, value_error};
@@ -37,6 +37,8 @@ pub(super) static MEMBERS: &[Member] = &[Member::run_only(&[
 #[derive(Default)]
 pub(super) struct Slots {
     pub(super) is_built: bool,
+    /// How many updates of a weight have been traced.
+    pub(super) traced_updates: Cell<u64>,
     /// By the weight's id, or none for what all weights share, and the slot's name.
     by_weight: FxHashMap<(Option<u64>, &'static str), Variable>,
     pub(super) weights: Vec<Variable>,
