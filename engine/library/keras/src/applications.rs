@@ -230,9 +230,6 @@ pub(crate) static LOAD_MODEL: &[Member] = &[
 
 /// A check knows of a saved model only that it is built, with weights made in the current scope.
 async fn load_model(tf: &Tf, _: &Args) -> Out<Value> {
-    if !tf.is_check() {
-        return Err(lacks("loading a saved model"));
-    }
     let model = Layer::initialise_model(
         tf,
         &Object::new(&tf.vm, tf.vm.class(&SAVED_MODEL)),

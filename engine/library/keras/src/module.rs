@@ -3,7 +3,7 @@
 use tpulab_python::{Args, ClassDef, Member, ModuleDef, Value, function};
 use tpulab_tensor::DType;
 pub(crate) use tpulab_tensorflow::ops::io::store_arguments;
-use tpulab_tensorflow::{Out, Tf,  tf};
+use tpulab_tensorflow::{Out, Tf, tf};
 
 use crate::{
     activations, applications, backend, callbacks, datasets, initializers,
@@ -35,7 +35,11 @@ pub static KERAS: ModuleDef = ModuleDef {
             Member::Module("models", &MODELS),
             Member::Module("optimizers", &optimizers::OPTIMIZERS),
             Member::Module("utils", &UTILS),
-Member::run_only(&[Member::Module("preprocessing", &crate::preprocessing::PREPROCESSING)]),
+            Member::run_only(&[Member::Module("saving", &SAVING)]),
+            Member::run_only(&[Member::Module(
+                "preprocessing",
+                &crate::preprocessing::PREPROCESSING,
+            )]),
         ],
     ],
 };
@@ -44,20 +48,32 @@ static MODELS: ModuleDef = ModuleDef {
     name: "keras.models",
     members: &[
         model::CLASSES,
+        model::saving::FUNCTIONS,
         applications::LOAD_MODEL,
         &[Member::run_only(model::config::FUNCTIONS)],
     ],
 };
 
+static SAVING: ModuleDef = ModuleDef {
+    name: "keras.saving",
+    members: &[model::saving::FUNCTIONS, crate::config::FUNCTIONS],
+};
+
 static UTILS: ModuleDef = ModuleDef {
     name: "keras.utils",
- members: &[crate::preprocessing::FOR_SEQUENCES, crate::config::FUNCTIONS, &[
-        tf!("to_categorical(y, num_classes=None, dtype=None)", to_categorical),
-        tf!("plot_model(model, *args, **kwargs)", |tf, _| tf.announce_stand_in("`plot_model` is a stand-in, and draws nothing.").map(Value::from)),
-        Member::Class(&SEQUENCE),
-        Member::Alias("PyDataset", "Sequence"),
-        tf!("set_random_seed(seed)", async set_random_seed),
-    ]],
+    members: &[
+        crate::preprocessing::FOR_SEQUENCES,
+        crate::config::FUNCTIONS,
+        &[
+            tf!("to_categorical(y, num_classes=None, dtype=None)", to_categorical),
+            tf!("plot_model(model, *args, **kwargs)", |tf, _| tf
+                .announce_stand_in("`plot_model` is a stand-in, and draws nothing.")
+                .map(Value::from)),
+            Member::Class(&SEQUENCE),
+            Member::Alias("PyDataset", "Sequence"),
+            tf!("set_random_seed(seed)", async set_random_seed),
+        ],
+    ],
 };
 
 pub(crate) static SEQUENCE: ClassDef = ClassDef::new(

@@ -4,13 +4,13 @@
 use std::rc::Rc;
 
 use tpulab_python::{Args, Call, Dict, Member, ModuleDef, Value, value_error};
-use tpulab_tensorflow::{Out, Tf, lacks, tf, tf_native};
+use tpulab_tensorflow::{Out, Tf, lacks, tf};
 
 use crate::module::{member, store_arguments};
 
 pub(crate) static CONFIGURABLE: &[Member] = &[Member::run_only(&[
     tf!("get_config(self)", |tf, args| Ok(Value::record(config(tf, &args[0])?))),
-    Member::ClassMethod(tf_native!("from_config(cls, config)", async from_config)),
+    crate::config::FROM_CONFIG,
 ])];
 
 /// Makes attributes of a constructor's arguments.
@@ -48,10 +48,6 @@ pub(crate) fn with_keywords(mut call: Call, keywords: &Value) -> Out<Call> {
     Ok(call)
 }
 
-async fn from_config(tf: &Tf, args: &Args) -> Out<Value> {
-    Ok(tf.vm.invoke(&args[0], with_keywords(Call::default(), &args["config"])?).await?)
-}
-
 /// Parts of the names of the losses, metrics and optimizers that only the real Keras has.
 const UNEMULATED_NAMES: &str = "ctc circle tversky generalized sparsecategoricalfocal iou \
     correlation atspecificity atsensitivity atrecall atprecision adafactor lamb muon schedulefree";
@@ -70,8 +66,10 @@ pub(crate) async fn identified(
                 _ if tf.is_check() => fault,
                 true => lacks(format!("the {kind} `{name}`")),
                 // Keras 2 goes on to call the name itself.
- false if kind == "metric" && !tf.has_keras3() => tpulab_python::type_error("'str' object is not callable").into(),
- false => value_error(unknown_name(tf, kind, name)).into(),
+                false if kind == "metric" && !tf.has_keras3() => {
+                    tpulab_python::type_error("'str' object is not callable").into()
+                }
+                false => value_error(unknown_name(tf, kind, name)).into(),
             }
         })?,
         None => identifier.clone(),

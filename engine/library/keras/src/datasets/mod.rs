@@ -25,9 +25,16 @@ datasets! {
     CIFAR_100 "cifar100" "_Cifar100" => 50_000 [32, 32, 3], [1], I64;
 }
 
-static IMDB: ModuleDef = ModuleDef { name: "keras.datasets.imdb", members: &[&[composed!(STAND_INS, "_Imdb")]] };
-static BOSTON: ModuleDef = ModuleDef { name: "keras.datasets.boston_housing", members: &[&[composed!(STAND_INS, "_BostonHousing")]] };
-static CALIFORNIA: ModuleDef = ModuleDef { name: "keras.datasets.california_housing", members: &[&[composed!(STAND_INS, "_CaliforniaHousing")]] };
+static IMDB: ModuleDef =
+    ModuleDef { name: "keras.datasets.imdb", members: &[&[composed!(STAND_INS, "_Imdb")]] };
+static BOSTON: ModuleDef = ModuleDef {
+    name: "keras.datasets.boston_housing",
+    members: &[&[composed!(STAND_INS, "_BostonHousing")]],
+};
+static CALIFORNIA: ModuleDef = ModuleDef {
+    name: "keras.datasets.california_housing",
+    members: &[&[composed!(STAND_INS, "_CaliforniaHousing")]],
+};
 
 static OF_A_RUN: &[Member] = &[Member::run_only(&[
     Member::Module("imdb", &IMDB),
@@ -44,7 +51,6 @@ fn load(
     label: &[usize],
     label_dtype: DType,
 ) -> Out<Value> {
-    
     Ok(Value::tuple([examples, TEST_EXAMPLES].map(|count| {
         Value::tuple([(DType::U8, image), (label_dtype, label)].map(|(dtype, sample)| {
             tpulab_numpy::array(

@@ -72,7 +72,7 @@ pub static LAYER: ClassDef = ClassDef::new(
             tf!("build(self, input_shape)", |tf, args| Layer::of(tf, &args[0])?.mark_built()),
             tf!("call(self, inputs)", |_, args| Ok(args["inputs"].clone())),
             tf!("add_loss(self, *args, **kwargs)", only_in_check),
-            tf!("add_metric(self, *args, **kwargs)", only_in_check),
+            tf!("add_metric(self, value, name=None, **kwargs)", crate::metrics::add_metric),
             // A check does not follow them.
             getter!("losses", |_, _| Ok(Value::List(List::inexact(Vec::new())))),
             getter!("dtype", |tf, this| Ok(Layer::of(tf, this)?.policy()?.variable.name().into())),

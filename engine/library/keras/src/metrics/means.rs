@@ -200,3 +200,29 @@ async fn update_with_function(tf: &Tf, args: &Args) -> Out<Value> {
     accumulate(tf, metric, &values, &weights.map(|weights| tf.wrap(weights)).into())
         .map(Value::from)
 }
+
+/// Keras 2's `Layer.add_metric`, which keeps a mean of each name among the layer's attributes.
+pub(crate) fn add_metric(tf: &Tf, args: &Args) -> Out<Value> {
+    if tf.is_check() {
+        return Ok(Value::None);
+    }
+    if tf.has_keras3() {
+        let message = "Layer `add_metric()` method is deprecated. Add your metric in `Model.compile(metrics=[...])`, or create metric trackers in init() or build() when subclassing the layer or model, then call `metric.update_state()` whenever necessary.";
+        return Err(tpulab_tensorflow::raise(
+            &tpulab_python::exceptions::NOT_IMPLEMENTED_ERROR,
+            message,
+        ));
+    }
+    if args["name"].is_none() || !tf.histories([&args["value"]])?.is_empty() {
+        return Err(tpulab_tensorflow::lacks(
+            "`add_metric` of a symbolic tensor or of a metric's result",
+        ));
+    }
+    let name: std::rc::Rc<str> = args.get("name")?;
+    let attribute = format!("_mean_of_{name}");
+    if crate::settings::own(&args[0], &attribute).is_none() {
+        store(tf, &args[0], &attribute, new_mean(tf, &name)?);
+    }
+    let mean = crate::settings::own(&args[0], &attribute);
+    accumulate(tf, &mean, &tf.tensor(&args["value"])?, &Value::None).map(Value::from)
+}

@@ -15,7 +15,7 @@ use tpulab_target::Version;
 use tpulab_tensor::{DType, Shape, Spec, Tensor};
 use tpulab_tensorflow::{Out, Tf, VariableObject, getter, tf};
 
-pub(crate) use means::MEAN;
+pub(crate) use means::{MEAN, add_metric};
 pub use means::{accumulate, new_mean};
 
 use crate::{
@@ -99,8 +99,10 @@ pub(crate) fn set_up(tf: &Tf, object: &Rc<Object>, name: &Value) -> Out<()> {
     object.attach(MetricState::default());
     let metric = &Value::from(object.clone());
     let name = match name {
- Value::Str(name) if &**name == "kl_divergence" && !tf.has_keras3() => "kullback_leibler_divergence".into(),
- Value::None => session(tf).unique_name(tf, &snake_case(&object.class.name))?.into(),
+        Value::Str(name) if &**name == "kl_divergence" && !tf.has_keras3() => {
+            "kullback_leibler_divergence".into()
+        }
+        Value::None => session(tf).unique_name(tf, &snake_case(&object.class.name))?.into(),
         name => name.clone(),
     };
     store(tf, metric, "name", name);

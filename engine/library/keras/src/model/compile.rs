@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
 use tpulab_events::{Event, ModelFacts, Scope};
 use tpulab_python::{
     Args, Call, ClassDef, List, Member, Payload, Property, Span, Value, runtime_error, value_error,
@@ -109,8 +108,9 @@ async fn compile(tf: &Tf, args: &Args) -> Out<Value> {
         if !tf.has_keras3() {
             trainable_state.extend(
                 model
-                    .all_layers()?
-                    .into_iter()
+                    .family()?
+                    .iter()
+                    .map(Layer::value)
                     .map(|layer| (layer.clone(), own(&layer, "_trainable"))),
             );
         }
@@ -182,19 +182,6 @@ impl Layer {
 
     pub(super) fn steps_per_execution(&self) -> u64 {
         self.compiled().ok().and_then(|compiled| compiled.steps_per_execution).unwrap_or(1)
-    }
-
-    /// Itself and all the layers in it, each once, outermost first.
-    pub(super) fn all_layers(&self) -> Out<Vec<Value>> {
-        let (mut all, mut pending, mut seen) =
-            (Vec::new(), vec![self.value()], FxHashSet::default());
-        while let Some(layer) = pending.pop() {
-            if seen.insert(layer.address()) {
-                pending.extend(Layer::of(self, &layer)?.sublayers()?.into_iter().rev());
-                all.push(layer);
-            }
-        }
-        Ok(all)
     }
 
     /// Keras 2 also builds a Sequential model at once if it begins with an adapted layer.

@@ -248,7 +248,13 @@ pub(super) fn arrays(tf: &Tf, data: &Value) -> Out<Nest<Tensor>> {
         other => other,
     };
     structure.map(|leaf| {
-        let array = tf.tensor(leaf)?;
+        let array = match tf.tensor(leaf) {
+            // Keras 3 casts a frame whose columns have no common dtype.
+            Err(_) if !tf.is_check() && tf.has_keras3() && leaf.type_name() == "DataFrame" => {
+                tpulab_numpy::Numpy::new(&tf.vm).tensor_as(leaf, &"float32".into())?
+            }
+            array => array?,
+        };
         let is_cast = tf.version() >= Version::v2(0) && (tf.has_keras3() || !tf.is_tensor(leaf));
         Ok(match floatx.filter(|_| is_cast && array.dtype().is_some_and(DType::is_float)) {
             Some(floatx) => tf.cast(&array, floatx)?,

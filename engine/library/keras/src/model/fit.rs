@@ -160,8 +160,8 @@ impl Training<'_> {
             }
             let results = Logs::at_the_end(tf, model, &last.clone().unwrap_or_default()).await?;
             let results = results.to::<Option<Dict>>()?.unwrap_or_default().copy();
-self.validate(epoch, &results).await?;
-let results = Logs::of(tf, &Value::Dict(results))?;
+            self.validate(epoch, &results).await?;
+            let results = Logs::of(tf, &Value::Dict(results))?;
             report(tf, &mut self.progress, &results, true);
             logs = results.to_value();
             self.callbacks.notify(tf, "on_epoch_end", Some(epoch), &logs).await?;

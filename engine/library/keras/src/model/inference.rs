@@ -105,7 +105,7 @@ pub(super) async fn run_evaluation(
         whole_pass(tf, step, Pass { callbacks, bar, steps, observe: &mut |_| Ok(()) }).await?;
     let logs = Logs::at_the_end(tf, &model, &outcome.last.unwrap_or_default()).await?;
     let logs = Logs::of(tf, &logs)?;
- callbacks.notify(tf, "on_test_end", None, &logs.to_value()).await.map(|()| logs)
+    callbacks.notify(tf, "on_test_end", None, &logs.to_value()).await.map(|()| logs)
 }
 
 pub(super) fn as_arrays(tf: &Tf, outputs: &Value) -> Out<Value> {

@@ -7,14 +7,14 @@ mod feed;
 mod fit;
 pub(crate) mod functional;
 mod inference;
-pub(crate) mod order;
 mod logs;
 mod objective;
+pub(crate) mod order;
 mod outputs;
 mod pass;
 mod progress_bar;
 mod replay;
-mod saving;
+pub(crate) mod saving;
 mod scoring;
 mod sequential;
 mod step;
@@ -41,7 +41,7 @@ pub static MODEL: ClassDef = ClassDef::new("keras", "Model", &[
         Member::run_only(config::MEMBERS),
         Member::run_only(OF_A_RUN),
         tf!("build(self, input_shape)", async build),
-        tf!("summary(self, ~line_length=None, ~positions=None, ~print_fn=None, ~expand_nested=False, ~show_trainable=False)", summary::print),
+        tf!("summary(self, line_length=None, positions=None, print_fn=None, expand_nested=False, show_trainable=False)", async summary::print),
         getter!("layers", |tf, this| Ok(Value::List(layers(&Layer::of(tf, this)?)?))),
         getter!("distribute_strategy", |tf, this| Ok(tf.strategy_value(&Layer::of(tf, this)?.training_scope()?))),
         tf!("get_layer(self, name=None, index=None)", async get_layer),

@@ -175,7 +175,10 @@ impl Objective {
             return Ok(Vec::new());
         }
         if labels.is_none() && tf.has_keras3() {
-            return Err(tpulab_python::attribute_error("'NoneType' object has no attribute 'shape'").into());
+            return Err(tpulab_python::attribute_error(
+                "'NoneType' object has no attribute 'shape'",
+            )
+            .into());
         }
         if labels.is_none() {
             let loss = tf.vm.str(&self.loss).await?;
@@ -184,7 +187,7 @@ impl Objective {
             ))
             .into());
         }
-        let outputs = Outputs::of(tf, &layer_names(&model.value()), predictions)?;
+        let outputs = Outputs::of(tf, &layer_names(model)?, predictions)?;
         let (losses, factors) = (
             outputs.spread(tf, &self.loss, "loss")?,
             outputs.spread(tf, &self.weights, "loss_weights")?,

@@ -3,12 +3,9 @@
 use std::rc::Rc;
 
 use tpulab_python::{Dict, Value, value_error};
-use tpulab_tensorflow::{
-    Nest, Out, Tf, lacks,
-    symbolic::{Operation, history_of},
-};
+use tpulab_tensorflow::{Nest, Out, Tf, lacks};
 
-use crate::settings::own;
+use crate::layer::Layer;
 
 pub(super) struct Output {
     pub(super) value: Value,
@@ -19,21 +16,8 @@ pub(super) struct Output {
 }
 
 /// The names of the layers that make a functional model's outputs.
-pub(super) fn layer_names(model: &Value) -> Vec<Rc<str>> {
-    let outputs = own(model, "outputs").to::<Vec<Value>>().unwrap_or_default();
-    let mut names: Vec<Rc<str>> = Vec::new();
-    for history in outputs.iter().filter_map(history_of) {
-        let name: Rc<str> = match &history.node.operation {
-            Operation::Input(layer) | Operation::Call(layer, _) => {
-                own(layer, "name").to().unwrap_or_default()
-            }
-            Operation::Op(_, args) => args.callee().into(),
-        };
-        let mut unique = (0..=names.len())
-            .map(|uses| if uses == 0 { name.clone() } else { format!("{name}_{uses}").into() });
-        names.extend(unique.find(|name| !names.contains(name)));
-    }
-    names
+pub(super) fn layer_names(model: &Layer) -> Out<Vec<Rc<str>>> {
+    Ok(model.get::<Option<_>>("output_names")?.unwrap_or_default())
 }
 
 pub(super) struct Outputs(pub(super) Vec<Output>);

@@ -94,7 +94,7 @@ pub(super) async fn new(model: &Layer, given: [&Value; 2]) -> Out<Value> {
     }
     let scoring = Scoring {
         given: given.map(Value::clone),
-        layer_names: layer_names(&model.value()),
+        layer_names: layer_names(model)?,
         entries: RefCell::default(),
     };
     let scoring = model.vm.object(&SCORING, scoring);
@@ -289,8 +289,10 @@ impl Layer {
             Some(compiled) => compiled.metrics(self)?,
             None => Vec::new(),
         };
-        for layer in if self.is_check() { vec![self.value()] } else { self.all_layers()? } {
-            for held in Layer::of(self, &layer)?.held()? {
+        for layer in
+            if self.is_check() { vec![Layer::of(self, &self.value())?] } else { self.family()? }
+        {
+            for held in layer.held()? {
                 if held.is_instance(&METRIC) && !all.iter().any(|known| known.same(&held)) {
                     all.push(held);
                 }

@@ -295,9 +295,9 @@ fn descend(
             step.assign(weight, &(&value - &value * decay * step.rate.cast_like(&value)))?;
         }
         if factors.is_empty() || step.has_factors_by_weight() {
- factors = (rule.factors)(&step)?;
-}
-step.update(rule, weight, gradient, &factors)?;
+            factors = (rule.factors)(&step)?;
+        }
+        step.update(rule, weight, gradient, &factors)?;
     }
     if own(optimizer, "use_ema").to()? { average(&step) } else { Ok(()) }
 }

@@ -158,7 +158,11 @@ async fn initialise(tf: &Tf, args: &Args, is_legacy: bool) -> Out<Value> {
         validate(tf, args, class, is_legacy).await?;
     }
     if args["name"].is_none() {
-        let name = if tf.has_keras3() { session(tf).unique_name(tf, &snake_case(class))? } else { class.into() };
+        let name = if tf.has_keras3() {
+            session(tf).unique_name(tf, &snake_case(class))?
+        } else {
+            class.into()
+        };
         store(tf, optimizer, "name", name);
     }
     let rate = match (&args["learning_rate"], args.extra.keyword("lr")) {

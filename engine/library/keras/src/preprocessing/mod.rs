@@ -7,10 +7,15 @@ static WORDS: Source = Source(include_str!("text.py"));
 
 pub(crate) static FOR_SEQUENCES: &[Member] = &[composed!(SEQUENCES)];
 
-static SEQUENCE: ModuleDef = ModuleDef { name: "keras.preprocessing.sequence", members: &[FOR_SEQUENCES] };
-static TEXT: ModuleDef = ModuleDef { name: "keras.preprocessing.text", members: &[&[composed!(WORDS)]] };
+static SEQUENCE: ModuleDef =
+    ModuleDef { name: "keras.preprocessing.sequence", members: &[FOR_SEQUENCES] };
+static TEXT: ModuleDef =
+    ModuleDef { name: "keras.preprocessing.text", members: &[&[composed!(WORDS)]] };
 
 pub(crate) static PREPROCESSING: ModuleDef = ModuleDef {
     name: "keras.preprocessing",
-    members: &[FOR_SEQUENCES, &[Member::Module("sequence", &SEQUENCE), Member::Module("text", &TEXT)]],
+    members: &[
+        FOR_SEQUENCES,
+        &[Member::Module("sequence", &SEQUENCE), Member::Module("text", &TEXT)],
+    ],
 };
