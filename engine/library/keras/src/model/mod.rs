@@ -1,5 +1,6 @@
 //! `keras.Model`: what all three kinds of model share.
 
+mod ahead;
 mod batches;
 mod compile;
 pub(crate) mod config;

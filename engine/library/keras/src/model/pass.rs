@@ -4,7 +4,7 @@ use tpulab_events::Method;
 use tpulab_python::Value;
 use tpulab_tensorflow::{Out, Tf};
 
-use super::{logs::Logs, progress_bar::ProgressBar, replay::Step};
+use super::{ahead::Ahead, logs::Logs, progress_bar::ProgressBar, replay::Step};
 use crate::{callbacks::Callbacks, settings::own};
 
 pub(super) struct Pass<'a> {
@@ -25,6 +25,14 @@ pub(super) struct Outcome {
 
 impl Pass<'_> {
     pub(super) async fn run(self, tf: &Tf, step: &mut Step) -> Out<Outcome> {
+        let is_last = own(&step.model.value(), "stop_training").to().unwrap_or(true);
+        let mut ahead = Ahead::new(tf, step, is_last || self.callbacks.watch_batches());
+        let outcome = self.take_steps(tf, step, &mut ahead).await;
+        ahead.finish(tf).await;
+        outcome
+    }
+
+    async fn take_steps(self, tf: &Tf, step: &mut Step, ahead: &mut Ahead) -> Out<Outcome> {
         let (begin, end, stop) = match step.method {
             Method::Fit => ("on_train_batch_begin", "on_train_batch_end", "stop_training"),
             Method::Evaluate => ("on_test_batch_begin", "on_test_batch_end", "stop_evaluating"),
@@ -38,6 +46,7 @@ impl Pass<'_> {
         while !outcome.has_data_ended && self.steps.is_none_or(|steps| outcome.steps < steps) {
             let first = outcome.steps;
             if tf.has_keras3()
+                && ahead.is_level()
                 && step.batches.count().is_some_and(|count| step.batches.position >= count)
             {
                 outcome.has_data_ended = true;
@@ -50,7 +59,8 @@ impl Pass<'_> {
             let left =
                 self.steps.filter(|_| !tf.has_keras3()).map_or(at_once, |steps| steps - first);
             for _ in 0..at_once.min(left) {
-                let Some(result) = step.replay(tf).await? else {
+                let wanted = self.steps.map(|steps| steps.saturating_sub(outcome.steps));
+                let Some(result) = ahead.replay(tf, step, wanted).await? else {
                     outcome.has_data_ended = self.steps.is_none_or(|steps| outcome.steps < steps);
                     break;
                 };

@@ -59,7 +59,7 @@ pub(super) struct Step {
     pub(super) model: Layer,
     pub(super) method: Method,
     /// `None` if the step runs eagerly.
-    traced: Option<Rc<Traced>>,
+    pub(super) traced: Option<Rc<Traced>>,
     pub(super) batches: Batches,
 }
 
@@ -166,16 +166,25 @@ impl Step {
 
     /// The step's result on the next batch, if there is one.
     pub(super) async fn replay(&mut self, tf: &Tf) -> Out<Option<Value>> {
+        let Some(batch) = self.fetch(tf).await? else { return Ok(None) };
+        self.run(tf, batch).await.map(Some)
+    }
+
+    /// The next batch, for which the step is traced again if need be.
+    pub(super) async fn fetch(&mut self, tf: &Tf) -> Out<Option<Vec<Tensor>>> {
         tf.vm.spend(STEP_COST)?;
         let Some(batch) = self.batches.next(tf).await? else { return Ok(None) };
         if self.batches.widen_for(tf, &batch)? && self.traced.is_some() {
             self.traced = Some(self.trace(tf).await?);
         }
+        Ok(Some(batch))
+    }
+
+    pub(super) async fn run(&self, tf: &Tf, batch: Vec<Tensor>) -> Out<Value> {
         match &self.traced {
             Some(traced) => traced.pack(tf, traced.run(tf, &batch)?),
             None => self.run_eagerly(tf, batch).await,
         }
-        .map(Some)
     }
 
     async fn run_eagerly(&self, tf: &Tf, batch: Vec<Tensor>) -> Out<Value> {
