@@ -116,7 +116,7 @@ impl Program<'_> {
         Some((traceback.last().map(|(_, span)| *span).unwrap_or_default(), message))
     }
 
-    fn finding(&self, verdict: &Verdict) -> Finding {
+    pub(crate) fn finding(&self, verdict: &Verdict) -> Finding {
         let span = verdict.span.unwrap_or_default();
         let (rule, message) = (verdict.rule, verdict.message.clone());
         let mut finding = Finding::new(rule, verdict.severity, message, self.location(span));

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use tpulab_python::{Ending, Mode};
-use tpulab_report::{RunError, RunErrorKind, RunReport, World};
+use tpulab_report::{Place, Record, RunError, RunErrorKind, RunReport, World};
 use tpulab_syntax::{
     Span,
     ast::{SyntaxError, SyntaxErrorKind},
 };
 use tpulab_target::Settings;
 use tpulab_tensor::Accelerator;
-use tpulab_tensorflow::Machine;
+use tpulab_tensorflow::{Ledger, Machine};
 
 use crate::{
     InputError,
@@ -19,6 +19,8 @@ use crate::{
     project::{Alone, Project},
     sources::Sources,
 };
+
+const MOST_FINDINGS: usize = 100;
 
 /// Runs `source`. `settings` beat a `# tpulab:` comment in it.
 pub async fn run(
@@ -52,25 +54,39 @@ pub async fn run_on(
 ) -> Result<RunReport, InputError> {
     let document = Document::read(path, source)?;
     let sources = Sources::of(&document, project);
-    let mut report = RunReport::default();
     let program = Program { accelerator, ..Program::new(&document, &sources, settings, project)? };
-    report.error = program.run(path, world).await;
-    Ok(report)
+    Ok(program.run(path, world).await)
 }
 
 impl Program<'_> {
-    async fn run(&self, path: &str, world: Rc<dyn World>) -> Option<RunError> {
+    async fn run(&self, path: &str, world: Rc<dyn World>) -> RunReport {
+        let mut report = RunReport::default();
         if let Some((span, reason)) = &self.not_covered {
             let what = format!("this program: {reason}");
             let traceback = vec![("<module>".into(), *span)];
-            return self.error(path, Ending::NotEmulated { what, traceback });
+            report.error = self.error(path, Ending::NotEmulated { what, traceback });
+            return report;
         }
         let broken = self.sources.module.errors.first();
         let cells = self.sources.cells_before(broken.map_or(u32::MAX, |error| error.span.start));
-        match self.evaluate(Mode::Run, &cells, &self.target, world, None).await.0.pop() {
+        let (mut endings, ledger) =
+            self.evaluate(Mode::Run, &cells, &self.target, world, None).await;
+        report.error = match endings.pop() {
             Some(ending) => self.error(path, ending),
             None => broken.map(|error| self.syntax_error(path, error)),
-        }
+        };
+        report.record = self.record(&ledger);
+        report
+    }
+
+    fn record(&self, ledger: &Ledger) -> Record {
+        let locate =
+            |span| Place::new(self.sources.path_of(span).map(String::from), self.location(span));
+        let (mut record, verdicts) =
+            (ledger.recorder.finish(&self.target, &locate), ledger.take_verdicts());
+        record.findings = verdicts.iter().take(MOST_FINDINGS).map(|it| self.finding(it)).collect();
+        record.is_partial |= verdicts.len() > MOST_FINDINGS;
+        record
     }
 
     /// The file of `span`, and the place in it, as in `cell 2, line 7`.

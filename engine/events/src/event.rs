@@ -95,7 +95,8 @@ pub enum Event<'a> {
     LocalFileUsed {
         path: &'a str,
         is_on_cluster: bool,
-        chosen_at: Option<Span>,
+        /// The `ModelCheckpoint` that asks for it, if one does.
+        checkpoint_callback: Option<Span>,
     },
 
     InputDeclared {

@@ -3,6 +3,7 @@
 
 mod event;
 mod facts;
+pub mod memory;
 mod pipeline;
 mod step;
 mod verdict;

@@ -41,6 +41,15 @@ pub struct Step<'a> {
     pub mixed_policy: Option<(DType, Span)>,
 }
 
+impl Step<'_> {
+    /// One replica's share of the batch, if the step was traced on all of it. `Some(None)` if it
+    /// was, and the size is not known.
+    pub fn rows_per_replica(&self) -> Option<Option<u64>> {
+        let replicas = self.scope.strategy().map_or(1, |strategy| strategy.replicas as u64);
+        Some(self.keras?.data.batching.map(|batching| batching.size.div_ceil(replicas)))
+    }
+}
+
 pub struct KerasLoop<'a> {
     pub method: Method,
     pub scope: &'a Scope,

@@ -22,6 +22,7 @@ pub struct Verdict {
 #[derive(Clone, Debug)]
 pub enum Effect {
     Nothing,
+    /// With a warning, it is only probable: a run raises, and a check goes on.
     Raises(Exception, String),
     Logs(String),
     /// It logs the line, but there is nothing to report.
@@ -39,6 +40,7 @@ pub enum Exception {
     JSONDecodeError,
     NotFoundError,
     NotImplementedError,
+    ResourceExhaustedError,
     RuntimeError,
     /// Stands for the death of the process.
     SystemExit,

@@ -22,6 +22,7 @@ mod vm;
 pub use builtins::{BUILTINS, exceptions, types};
 pub use eval::{Catch, Ending, Fork, Traceback, missing_arguments};
 pub use eval::{Composed, Source};
+pub use eval::{EXPRESSION, Held, StagedArm, StagedLoop, Stager};
 pub use files::{Files, WORKING_FOLDER, absolute_path};
 pub use format::format_scalar;
 pub use io::{FsPath, IO, Stream, Terminal};

@@ -49,6 +49,7 @@ pub struct Evaluation {
     pub(crate) classes: RefCell<FxHashMap<*const ClassDef, Rc<Class>>>,
     pub(crate) modules: RefCell<FxHashMap<*const ModuleDef, Rc<Module>>>,
     pub(crate) console: Rc<dyn Console>,
+    pub(crate) stager: Cell<Option<&'static dyn crate::Stager>>,
     extensions: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
 }
 
@@ -77,6 +78,7 @@ impl Vm {
             unvisited: Unvisited::default(),
             classes: RefCell::default(),
             modules: RefCell::default(),
+            stager: Cell::default(),
             extensions: RefCell::default(),
         }))
     }

@@ -3,10 +3,15 @@
 
 mod backend;
 mod check;
+mod record;
 mod run;
 
 pub use backend::{Backend, BackendChoice, BackendReport, GpuWork};
 pub use check::{
     Cell, Decoded, Device, Edit, FileReport, Finding, Fix, Location, Remark, Severity,
+};
+pub use record::{
+    BatchSplit, Compilation, DeviceRecord, MemoryEstimate, MemoryPart, MemoryRole, OpRecord, Place,
+    Record, StepRecord, StrategyRecord, TensorRecord, VariableRecord,
 };
 pub use run::{Figure, Progress, RunError, RunErrorKind, RunReport, World};

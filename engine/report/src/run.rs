@@ -67,6 +67,9 @@ pub struct RunReport {
     /// `None` if the run had no accelerator, or made no step of `fit`.
     #[serde(default)]
     pub backend: Option<BackendReport>,
+    /// What happened until then.
+    #[serde(default)]
+    pub record: crate::Record,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

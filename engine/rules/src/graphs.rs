@@ -5,9 +5,6 @@ use std::collections::HashMap;
 use tpulab_events::{Event, Step};
 use tpulab_tensor::{Graph, Node, Tensor};
 
-/// The ops that apply a layer's weights.
-pub(crate) const LAYER_OPS: &[&str] = &["MatMul", "BatchMatMulV2", "Conv2D", "BlockLSTMV2"];
-
 /// The step, if the event is that one runs on a TPU.
 pub(crate) fn tpu_step<'a>(event: &'a Event) -> Option<&'a Step<'a>> {
     match event {
@@ -19,19 +16,6 @@ pub(crate) fn tpu_step<'a>(event: &'a Event) -> Option<&'a Step<'a>> {
 /// The first wanted op that really runs.
 pub(crate) fn find_op(graph: &Graph, is_wanted: impl Fn(&Node) -> bool) -> Option<&Node> {
     graph.live_nodes().into_iter().find(|node| is_wanted(node))
-}
-
-/// One replica's share of the batch, if the step was traced on all of it. `Some(None)` if it was,
-/// and the size is not known.
-pub(crate) fn rows_per_replica(step: &Step) -> Option<Option<u64>> {
-    let replicas = step.scope.strategy().map_or(1, |strategy| strategy.replicas as u64);
-    Some(step.keras?.data.batching.map(|batching| batching.size.div_ceil(replicas)))
-}
-
-/// The sizes of a tensor on one replica, given [`rows_per_replica`].
-pub(crate) fn replica_dims(tensor: &Tensor, rows: Option<Option<u64>>) -> Option<Vec<u64>> {
-    let sizes = tensor.shape().dims()?.iter().map(|dim| dim.known().map(|size| size as u64));
-    sizes.enumerate().map(|(axis, size)| rows.filter(|_| axis == 0).unwrap_or(size)).collect()
 }
 
 /// Which node makes each tensor.

@@ -10,7 +10,9 @@ const RULE: &str = "label-out-of-range";
 pub(crate) fn judge(event: &Event, _: &Target) -> Option<Verdict> {
     let Event::StepRuns(step) = event else { return None };
     let producers = Producers::of(step.graph);
-    step.graph.live_nodes().into_iter().filter(|node| node.op_name() == "GatherV2").find_map(|gather| {
+    // On a TPU, a run has the gather of a sparse loss but does not use it.
+    let nodes = if step.scope.is_tpu() { step.graph.nodes() } else { step.graph.live_nodes() };
+    nodes.into_iter().filter(|node| node.op_name() == "GatherV2").find_map(|gather| {
         let [table, indices] = gather.inputs() else { return None };
         let source = producers.unchanged_source(indices);
         let position = step.graph.inputs().iter().position(|input| input.id() == source.id())?;
@@ -26,6 +28,7 @@ pub(crate) fn judge(event: &Event, _: &Target) -> Option<Verdict> {
             .related(span_of(step.inputs.get(position)?.dtype_origin()), format!("the {what}s come from here"));
         Some(match step.scope {
             Scope::Unknown => verdict,
+            scope if scope.is_tpu() && what == "label" => verdict.label("a TPU does not check, and the loss is NaN"),
             scope if scope.is_tpu() => verdict.label("a TPU does not check, and the loss goes wrong").effect(Effect::Unemulated("what a TPU makes of an index out of range")),
             _ => verdict.raises(Exception::InvalidArgumentError, refusal),
         })

@@ -10,7 +10,9 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
         return None;
     }
     let (path, chosen_at) = match event {
-        Event::LocalFileUsed { path, is_on_cluster: true, chosen_at } => (*path, *chosen_at),
+        Event::LocalFileUsed { path, is_on_cluster: true, checkpoint_callback } => {
+            (*path, *checkpoint_callback)
+        }
         Event::DatasetRead { data, is_on_cluster: true } => {
             data.local_file.as_ref().map(|(at, path)| (path.as_str(), Some(*at)))?
         }
@@ -21,7 +23,7 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
         .related(chosen_at, "the path is given here");
     let verdict = Verdict { cause: chosen_at, ..verdict };
     // A `ModelCheckpoint` has been seen to carry on in 2.8.
-    let is_callback = matches!(event, Event::LocalFileUsed { chosen_at: Some(_), .. });
+    let is_callback = matches!(event, Event::LocalFileUsed { checkpoint_callback: Some(_), .. });
     if is_callback && target.tf >= Version::v2(8) {
         return Some(verdict.label("the save can fail, or leave no file on this machine"));
     }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use tpulab_events::{Event, Verdict, span_of};
 use tpulab_target::Target;
-use tpulab_tensor::Tensor;
+use tpulab_tensor::{Node, Tensor};
 
-use crate::graphs::{Producers, find_op, tpu_step};
+use crate::graphs::{Producers, tpu_step};
 
 const RULE: &str = "loss-not-scaled";
 
@@ -14,10 +14,20 @@ pub(crate) fn judge(event: &Event, _: &Target) -> Option<Verdict> {
     let step = tpu_step(event).filter(|step| step.keras.is_none())?;
     let replicas = Some(step.scope.strategy()?.replicas).filter(|&replicas| replicas > 1)?;
     let producers = Producers::of(step.graph);
-    let update =
-        find_op(step.graph, |node| node.op_name() == "ResourceApply" && !node.inputs().is_empty())?;
-    let gradient =
-        producers.get(update.inputs().first()?).filter(|node| node.op_name() == "Gradient")?;
+    // A check has one node for the backward pass and one for the update. A run has their real ops.
+    let nodes = step.graph.live_nodes();
+    let mut backward = nodes.iter().skip_while(|node| node.op_name() != "Gradient");
+    let is_update = |node: &&&Node| match node.op_name() {
+        "ResourceApply" | "CrossReplicaSum" => !node.inputs().is_empty(),
+        _ => false,
+    };
+    let (seed, update) = (backward.next()?, backward.find(is_update)?);
+    let gradient = match update.op_name() {
+        "ResourceApply" => {
+            producers.get(update.inputs().first()?).filter(|node| node.op_name() == "Gradient")?
+        }
+        _ => seed,
+    };
     // A product or a quotient on the way may be the scaling, so only sums are followed.
     let mut terms: Vec<&Tensor> = gradient.inputs().iter().collect();
     let mut seen = HashSet::new();

@@ -1,9 +1,10 @@
 //! Each of many small steps pays for a round trip between the host and the device.
 
+use tpulab_events::memory::{LAYER_OPS, forward_nodes, replica_dims};
 use tpulab_events::{Event, Length, Method, Verdict};
 use tpulab_target::{Target, Version};
 
-use crate::graphs::{LAYER_OPS, replica_dims, rows_per_replica, tpu_step};
+use crate::graphs::tpu_step;
 
 const RULE: &str = "one-step-per-execution";
 const MANY_STEPS: u64 = 100;
@@ -23,11 +24,9 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
         _ => return None,
     };
     let mut flops = 0_u64;
-    for node in
-        step.graph.live_nodes().into_iter().filter(|node| LAYER_OPS.contains(&node.op_name()))
-    {
+    for node in forward_nodes(step.graph).filter(|node| LAYER_OPS.contains(&node.op_name())) {
         // Each place of the output, its last axis aside, meets every weight once.
-        let places = replica_dims(node.outputs().first()?, rows_per_replica(step))?
+        let places = replica_dims(node.outputs().first()?, step.rows_per_replica())?
             .iter()
             .rev()
             .skip(1)

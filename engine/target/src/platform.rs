@@ -72,6 +72,11 @@ impl TpuType {
     pub fn replicas(self) -> usize {
         if self == TpuType::V5eX1 { 1 } else { 8 }
     }
+
+    /// The memory of one core.
+    pub fn core_bytes(self) -> u64 {
+        if self == TpuType::V2x8 { 8 << 30 } else { 16 << 30 }
+    }
 }
 
 impl fmt::Display for TpuType {

@@ -72,7 +72,7 @@ impl Node {
 pub(crate) struct Trace {
     id: u64,
     placeholders: Vec<Tensor>,
-    nodes: Vec<Node>,
+    pub(crate) nodes: Vec<Node>,
 }
 
 /// A node that replay must run, with its values' places in the replay's table.

@@ -64,6 +64,7 @@ mod error;
 mod graph;
 mod kernels;
 mod kind;
+mod lift;
 mod op;
 mod ops;
 mod replay;
@@ -81,16 +82,18 @@ pub use dtype::DType;
 pub use error::{Error, Result};
 pub use graph::{Graph, Node};
 pub use kind::Kind;
+pub use lift::GraphKey;
 pub use op::{Backward, Call, Effect, Gradients, Inputs, Op};
 pub use ops::{
-    Activation, Binary, Bound, Callback, Comparison, Index, LstmOptions, Padding, Reduction, Unary,
+    Activation, Binary, Bound, Callback, Comparison, Index, LstmOptions, Observer, Padding,
+    Reduction, Unary,
 };
 pub use ops::{Interpolation, Pairwise, Special};
 pub use runtime::{EagerGuard, Generator, Mode, Runtime};
 pub use shape::{Dim, Shape, Spec, resolve_axis};
 pub use tape::{Source, Tape};
 pub use tensor::{Site, Tensor};
-pub use variable::{Update, Variable};
+pub use variable::{Aggregation, Update, Variable};
 
 /// False in the build that only checks, which leaves out the fast kernels and the compiler.
 pub const CAN_RUN: bool = !cfg!(feature = "check-only");

@@ -103,7 +103,7 @@ impl Tape {
         targets: &[Tensor],
         sources: &[Source],
     ) -> Result<Vec<Option<Tensor>>> {
-        let seeded = targets.iter().map(|target| Ok((target.clone(), rt.ones_like(target)?)));
+        let seeded = targets.iter().map(|target| Ok((target.clone(), rt.gradient_seed(target)?)));
         self.weighted_gradient(rt, &seeded.collect::<Result<Vec<_>>>()?, sources)
     }
 
@@ -206,7 +206,7 @@ impl Runtime {
             .subgraphs()
             .iter()
             .flat_map(Graph::live_nodes)
-            .filter(|node| node.effect() == Effect::Reads)
+            .filter(|node| node.effect() != Effect::Writes)
             .filter_map(Node::variable);
         let variables: Vec<&Variable> = op.variable().into_iter().chain(inner_reads).collect();
         let node = Rc::new(Node {

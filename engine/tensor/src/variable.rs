@@ -5,6 +5,15 @@ use std::cell::{Cell, RefCell};
 use crate::ops::prelude::*;
 use crate::{Mode, Site};
 
+/// How the replicas' values become one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Aggregation {
+    #[default]
+    First,
+    Sum,
+    Mean,
+}
+
 #[derive(Debug)]
 struct Slot {
     /// Stands for the variable on tapes, and holds its id and spec.
@@ -13,6 +22,9 @@ struct Slot {
     trainable: Cell<bool>,
     summed_across_replicas: Cell<bool>,
     value: RefCell<Option<Array>>,
+    /// Each replica's own value, if they may differ. `value` is then their aggregate.
+    copies: RefCell<Vec<Array>>,
+    aggregation: Cell<Aggregation>,
 }
 
 /// Clones share the value, which is always abstract in [`Mode::Shapes`].
@@ -63,6 +75,59 @@ impl Variable {
         self.0.summed_across_replicas.set(summed);
     }
 
+    /// Gives each replica a copy that it alone reads and writes. Other code reads their aggregate,
+    /// and writes to all. It must be called before the trace that needs it ends.
+    pub fn set_local(&self, rt: &Runtime, replicas: usize, aggregation: Aggregation) -> Result<()> {
+        let Some(value) = self.value().filter(|_| !self.is_local()) else { return Ok(()) };
+        self.0.copies.replace(vec![value; replicas]);
+        self.0.aggregation.set(aggregation);
+        self.aggregate(rt)
+    }
+
+    pub fn is_local(&self) -> bool {
+        !self.0.copies.borrow().is_empty()
+    }
+
+    /// What one replica reads.
+    pub fn value_on(&self, replica: usize) -> Option<Array> {
+        self.0.copies.borrow().get(replica).cloned().or_else(|| self.value())
+    }
+
+    fn aggregate(&self, rt: &Runtime) -> Result<()> {
+        let _eager = rt.eagerly();
+        let copies = rt.constants(&self.0.copies.borrow());
+        let value = match self.0.aggregation.get() {
+            Aggregation::First => copies.first().cloned(),
+            Aggregation::Sum => Some(rt.add_n(&copies)?),
+            Aggregation::Mean => Some(rt.mean(&rt.stack(&copies, 0)?, Some(&[0]), false)?),
+        };
+        self.0.value.replace(value.and_then(|value| value.data().cloned()));
+        Ok(())
+    }
+
+    /// Updates the running replica's copy, or else every copy.
+    fn update_copies(&self, rt: &Runtime, update: Update, given: &Array) -> Result<()> {
+        let _eager = rt.eagerly();
+        let (replica, mut copies) = (rt.0.replica.get(), self.0.copies.borrow().clone());
+        let mut given = rt.constant(given.clone());
+        if replica.is_none() && self.0.aggregation.get() == Aggregation::Sum {
+            let count = rt.scalar(DType::F64, copies.len() as f64);
+            given = rt.cast_like(&rt.div(&rt.cast(&given, DType::F64)?, &count)?, &given)?;
+        }
+        for (id, copy) in copies.iter_mut().enumerate() {
+            if replica.is_none_or(|replica| replica.id == id) {
+                let value = match update {
+                    Update::Replace => given.clone(),
+                    Update::Add => rt.add(&rt.constant(copy.clone()), &given)?,
+                    Update::Subtract => rt.sub(&rt.constant(copy.clone()), &given)?,
+                };
+                *copy = crate::replay::data_of(&[value])?.remove(0);
+            }
+        }
+        self.0.copies.replace(copies);
+        self.aggregate(rt)
+    }
+
     /// The value now, whatever is being traced or recorded.
     pub fn value(&self) -> Option<Array> {
         self.0.value.borrow().clone()
@@ -90,14 +155,15 @@ impl Op for Read {
     }
 
     fn kind(&self) -> Kind<'_> {
-        Kind::Read
+        if self.0.is_local() { Kind::Other } else { Kind::Read }
     }
 
     fn infer(&self, _: &Inputs) -> Result<Vec<Spec>> {
         Ok(vec![self.0.spec().clone()])
     }
-    fn run(&self, _: &Call) -> Result<Vec<Array>> {
-        Ok(vec![self.0.required_value()?])
+    fn run(&self, call: &Call) -> Result<Vec<Array>> {
+        let own = call.rt.0.replica.get().and_then(|replica| self.0.value_on(replica.id));
+        Ok(vec![own.map_or_else(|| self.0.required_value(), Ok)?])
     }
     fn gradient(&self, _: &Runtime, backward: &Backward) -> Result<Gradients> {
         Ok(backward.gradients.to_vec())
@@ -106,7 +172,7 @@ impl Op for Read {
         true
     }
     fn effect(&self) -> Effect {
-        Effect::Reads
+        if self.0.is_local() { Effect::Varies } else { Effect::Reads }
     }
     fn variable(&self) -> Option<&Variable> {
         Some(&self.0)
@@ -133,7 +199,7 @@ impl Op for Assign {
     }
 
     fn kind(&self) -> Kind<'_> {
-        Kind::Assign(self.1)
+        if self.0.is_local() { Kind::Other } else { Kind::Assign(self.1) }
     }
 
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
@@ -147,6 +213,9 @@ impl Op for Assign {
 
     fn run(&self, call: &Call) -> Result<Vec<Array>> {
         let (Assign(variable, update), rt) = (self, call.rt);
+        if crate::CAN_RUN && variable.is_local() {
+            return variable.update_copies(rt, *update, &call.inputs[0]).map(|()| Vec::new());
+        }
         let accumulates = *update != Update::Replace && variable.is_summed_across_replicas();
         if accumulates || rt.0.replica.get().is_none_or(|replica| replica.id == 0) {
             let _eager = rt.eagerly();
@@ -188,6 +257,8 @@ impl Runtime {
             trainable: trainable.into(),
             summed_across_replicas: false.into(),
             value: value.into(),
+            copies: RefCell::default(),
+            aggregation: Cell::default(),
         })))
     }
 

@@ -5,7 +5,9 @@
 
 use std::{cell::RefCell, fs, path::Path, rc::Rc};
 
-use tpulab_engine::{Figure, FileReport, Finding, Progress, RunError, Settings, Severity, World};
+use tpulab_engine::{
+    Figure, FileReport, Finding, Progress, Record, RunError, Settings, Severity, World,
+};
 
 #[derive(Default)]
 pub struct Outcome {
@@ -14,6 +16,7 @@ pub struct Outcome {
     pub epoch_losses: Vec<f64>,
     pub figures: Vec<Figure>,
     pub error: Option<RunError>,
+    pub record: Record,
 }
 
 #[derive(Default)]
@@ -58,7 +61,8 @@ pub fn run_on(source: &str, settings: &Settings) -> Outcome {
     let recorder = Rc::new(Recorder::default());
     let report =
         pollster::block_on(tpulab_engine::run("case.py", source, settings, recorder.clone()));
-    Outcome { error: report.unwrap().error, ..recorder.0.take() }
+    let report = report.unwrap();
+    Outcome { error: report.error, record: report.record, ..recorder.0.take() }
 }
 
 pub fn run(source: &str) -> Outcome {

@@ -10,6 +10,7 @@ pub(crate) static CONFIG: ModuleDef = ModuleDef {
     name: "tensorflow.config",
     members: &[
         DEVICES,
+        SPLITTING,
         distribute::OF_CONFIG,
         crate::function::OF_CONFIG,
         &[
@@ -59,6 +60,24 @@ static DEVICES: &[Member] = &[
     )),
 ];
 
+/// How many logical devices the program has made of the CPU.
+#[derive(Default)]
+struct CpuParts(std::cell::Cell<usize>);
+
+static PART: ClassDef = ClassDef::new(
+    "tensorflow.config",
+    "LogicalDeviceConfiguration",
+    &[&[function!("__init__(self)", |_, _| Ok(Value::None))]],
+);
+
+static SPLITTING: &[Member] = &[
+    Member::Class(&PART),
+    tf!("set_logical_device_configuration(device, logical_devices)", |tf, args| {
+        tf.vm.extension(CpuParts::default).0.set(args.get::<Vec<Value>>("logical_devices")?.len());
+        Ok(Value::None)
+    }),
+];
+
 static DEVICE: &[Member] = &[tf!("__repr__(self)", |tf, args| {
     let [name, kind] =
         ["name", "device_type"].map(|field| tf.vm.plain_attr(&args[0], field)?.to::<Rc<str>>());
@@ -69,13 +88,18 @@ static PHYSICAL_DEVICE: ClassDef = ClassDef::new("tensorflow.config", "PhysicalD
 
 fn devices(tf: &Tf, args: &Args, class: &'static ClassDef, prefix: &str) -> Out<Value> {
     let (target, wanted) = (&tf.machine.target, args.get::<Option<Rc<str>>>("device_type")?);
-    let is_remote = target.platform == tpulab_target::Platform::TpuNode;
+    let is_remote = distribute::is_node(tf);
     let is_visible = target.platform.has_tpu()
         && (!is_remote || std::ptr::eq(class, &LOGICAL_DEVICE) && tf.is_connected()?);
     let host = if is_remote { "/job:worker/replica:0/task:0" } else { "" };
     let cores = (0..if is_visible { target.tpu.replicas() } else { 0 })
         .map(|core| ("TPU", format!("{host}{prefix}:TPU:{core}")));
-    let all = std::iter::once(("CPU", format!("{prefix}:CPU:0"))).chain(cores);
+    let parts = if std::ptr::eq(class, &LOGICAL_DEVICE) {
+        tf.vm.extension(CpuParts::default).0.get()
+    } else {
+        1
+    };
+    let all = (0..parts.max(1)).map(|part| ("CPU", format!("{prefix}:CPU:{part}"))).chain(cores);
     let chosen = all.filter(|(kind, _)| wanted.as_deref().is_none_or(|wanted| wanted == *kind));
     Ok(Value::list(chosen.map(|(kind, name)| {
         tf.vm.object_with(class, [("name", name.into()), ("device_type", kind.into())])

@@ -98,7 +98,13 @@ impl Tf {
             return Err(raise(&VALUE_ERROR, "None values not supported."));
         }
         if value.payload::<crate::distribute::PerReplica>().is_some() {
-            return Err(lacks("a `PerReplica` value as one tensor"));
+            let message = "It looks like you are using a PerReplica object while not inside a replica context, \
+                           which is not supported. Try running your op or function inside a replica context by \
+                           using `strategy.run`";
+            return Err(match self.is_check() || self.replica_strategy().is_some() {
+                true => lacks("a `PerReplica` value as one tensor"),
+                false => raise(&VALUE_ERROR, message),
+            });
         }
         if !self.is_check()
             && (value.is_instance(&crate::ragged::RAGGED_TENSOR)

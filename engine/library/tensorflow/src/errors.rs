@@ -1,6 +1,9 @@
 //! `tf.errors`.
 
-use tpulab_python::{ClassDef, Member, ModuleDef, Value, exceptions::EXCEPTION};
+use tpulab_python::{
+    ClassDef, Member, ModuleDef, Value,
+    exceptions::{EXCEPTION, TYPE_ERROR, VALUE_ERROR},
+};
 
 const MODULE: &str = "tensorflow.python.framework.errors_impl";
 
@@ -16,13 +19,18 @@ static OP_ERROR: ClassDef = ClassDef::new(
 )
 .extends(&EXCEPTION);
 
+pub(crate) static OPERATOR_NOT_ALLOWED: ClassDef =
+    ClassDef::new(MODULE, "OperatorNotAllowedInGraphError", &[]).extends(&TYPE_ERROR);
+pub(crate) static INACCESSIBLE_TENSOR: ClassDef =
+    ClassDef::new(MODULE, "InaccessibleTensorError", &[]).extends(&VALUE_ERROR);
+
 macro_rules! op_errors {
     ($($class:ident = $name:literal;)*) => {
         $(pub static $class: ClassDef = ClassDef::new(MODULE, $name, &[]).extends(&OP_ERROR);)*
 
         pub(crate) static ERRORS: ModuleDef = ModuleDef {
             name: "tensorflow.errors",
-            members: &[&[Member::Class(&OP_ERROR), $(Member::Class(&$class)),*]],
+            members: &[&[Member::Class(&OP_ERROR), Member::Class(&OPERATOR_NOT_ALLOWED), $(Member::Class(&$class)),*]],
         };
     };
 }

@@ -49,6 +49,12 @@ impl Tf {
     pub fn settle<T>(&self, result: Out<T>) -> Res<T> {
         result.map_err(|fault| match fault {
             Fault::Signal(signal) => signal,
+            Fault::Tensor(Error::OutOfScope)
+                if self.is_tracing()
+                    && let Some(signal) = self.leak_from_subgraph() =>
+            {
+                signal
+            }
             Fault::Tensor(error) => {
                 self.failure_behind(&error).unwrap_or_else(|| word(error, self.is_tracing()))
             }

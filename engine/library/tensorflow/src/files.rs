@@ -138,13 +138,13 @@ impl Tf {
         self.is_connected().unwrap_or(false) && !self.is_placed_locally()
     }
 
-    /// TensorFlow's runtime reads or writes `path`, which the program gave at `chosen_at`.
-    pub fn use_file(&self, path: &Value, chosen_at: Option<Span>) -> Out<()> {
+    /// TensorFlow's runtime reads or writes `path`, perhaps for a `ModelCheckpoint` that was made at `checkpoint_callback`.
+    pub fn use_file(&self, path: &Value, checkpoint_callback: Option<Span>) -> Out<()> {
         let Some(path) = local_path(path) else { return Ok(()) };
         self.emit(&Event::LocalFileUsed {
             path: &path,
             is_on_cluster: self.is_on_cluster(),
-            chosen_at,
+            checkpoint_callback,
         })
     }
 }

@@ -33,7 +33,6 @@ pub(crate) static OF_TENSORFLOW: &[Member] = &[
     function!("name_scope(name)", context),
     function!("control_dependencies(control_inputs)", context),
     function!("get_logger()", |vm, _| Ok(vm.object_with(&LOGGER, []))),
-    Member::Module("autograph", &AUTOGRAPH),
     Member::Module("summary", &SUMMARY),
     Member::Module("test", &TEST),
     Member::Module("version", &VERSION),
@@ -45,17 +44,6 @@ pub(crate) fn version(vm: &Vm) -> Res<Value> {
 
 static VERSION: ModuleDef =
     ModuleDef { name: "tensorflow.version", members: &[&[Member::Constant("VERSION", version)]] };
-
-static AUTOGRAPH: ModuleDef = ModuleDef {
-    name: "tensorflow.autograph",
-    members: &[
-        ignored!("set_verbosity"),
-        &[
-            Member::Module("experimental", &AUTOGRAPH),
-            function!("do_not_convert(func)", |_, args| Ok(args[0].clone())),
-        ],
-    ],
-};
 
 static TEST: ModuleDef = ModuleDef {
     name: "tensorflow.test",

@@ -18,6 +18,7 @@ pub struct Ledger {
     trainings: RefCell<Vec<(Option<Device>, bool)>>,
     /// A resolver worked, and the program has a fallback for when it does not.
     pub has_untried_fallback: Cell<bool>,
+    pub recorder: crate::record::Recorder,
 }
 
 impl Ledger {

@@ -132,7 +132,9 @@ impl Tf {
                 Effect::Raises(exception, message) => {
                     let class = class_of(*exception);
                     let catch = vm.would_catch(&vm.class(class));
-                    if raised.is_none() && (catch.is_some() || !vm.is_check()) {
+                    // A warning that raises rests on an estimate, which a check does not act on.
+                    let is_certain = verdict.severity == Severity::Error;
+                    if raised.is_none() && (catch.is_some() && is_certain || !vm.is_check()) {
                         let args =
                             Vec::from_iter((!message.is_empty()).then(|| message.as_str().into()));
                         raised.insert(vm.exception(class, args)).attrs.set(
@@ -142,6 +144,7 @@ impl Tf {
                         );
                     }
                     let doubt = match catch {
+                        _ if !is_certain => None,
                         Some(Catch::Recovers) => Some("the program catches it"),
                         _ if vm.in_doubt() => Some("on a path that may not be taken"),
                         _ if !machine.raises_everywhere(event, verdict.rule) => {
@@ -199,6 +202,7 @@ fn class_of(exception: Exception) -> &'static ClassDef {
         Exception::IndexError => &exceptions::INDEX_ERROR,
         Exception::NotFoundError => &errors::NOT_FOUND,
         Exception::NotImplementedError => &exceptions::NOT_IMPLEMENTED_ERROR,
+        Exception::ResourceExhaustedError => &errors::RESOURCE_EXHAUSTED,
         Exception::RuntimeError => &exceptions::RUNTIME_ERROR,
         Exception::SystemExit => &exceptions::SYSTEM_EXIT,
         Exception::TypeError => &exceptions::TYPE_ERROR,

@@ -3,9 +3,9 @@
 use tpulab_python::{Member, ModuleDef, Value, composed};
 
 use crate::{
-    config, data, distribute, dtype, errors, function, inert,
+    config, control, data, distribute, dtype, errors, function, inert,
     ops::{
-        array, control, create, debugging, image, io, linear, math, nn, python, random, rearrange,
+        array, create, debugging, image, io, linear, math, nn, python, random, rearrange,
         statistics, strings, structure,
     },
     shape, tape, tensor, variable,
@@ -30,6 +30,7 @@ macro_rules! borrowed {
 }
 
 names!(UNCONNECTED = "tensorflow.UnconnectedGradients": "NONE" = "none", "ZERO" = "zero");
+names!(SYNCHRONIZATION = "tensorflow.VariableSynchronization": "AUTO" = "AUTO", "NONE" = "NONE", "ON_WRITE" = "ON_WRITE", "ON_READ" = "ON_READ");
 names!(AGGREGATION = "tensorflow.VariableAggregation": "NONE" = "NONE", "SUM" = "SUM", "MEAN" = "MEAN", "ONLY_FIRST_REPLICA" = "ONLY_FIRST_REPLICA");
 
 pub static TENSORFLOW: ModuleDef = ModuleDef {
@@ -42,6 +43,7 @@ pub static TENSORFLOW: ModuleDef = ModuleDef {
             Member::Class(&tape::GRADIENT_TAPE),
             Member::Module("UnconnectedGradients", &UNCONNECTED),
             Member::Module("VariableAggregation", &AGGREGATION),
+            Member::Module("VariableSynchronization", &SYNCHRONIZATION),
             Member::Module("compat", &COMPAT),
             Member::Module("config", &config::CONFIG),
             Member::Module("data", &data::DATA),
@@ -78,6 +80,8 @@ pub static TENSORFLOW: ModuleDef = ModuleDef {
         array::MEMBERS,
         inert::OF_TENSORFLOW,
         control::MEMBERS,
+        control::OF_TENSORFLOW,
+        crate::ops::print::MEMBERS,
         linear::SHARED,
         rearrange::COMPUTED,
         crate::ops::scatter::OF_TENSORFLOW,

@@ -127,6 +127,7 @@ impl Tf {
 
     /// Evaluates `body` in a trace that is thrown away, to learn its outputs' dtypes and shapes.
     pub async fn infer<T>(&self, body: impl Future<Output = Out<T>>) -> Out<T> {
+        let _autograph = self.with_autograph(!self.has_keras3());
         self.begin_trace();
         let result = self.settle(body.await);
         self.abandon_trace();

@@ -185,7 +185,11 @@ impl Tf {
     pub fn eager_value(&self, value: &Value) -> Out<Tensor> {
         let tensor = self.tensor(value)?;
         if tensor.is_symbolic() {
-            return Err(lacks("a graph tensor as an array"));
+            let message = "Cannot convert a symbolic tf.Tensor to a numpy array. This error may indicate that \
+                           you're trying to pass a Tensor to a NumPy call, which is not supported.";
+            return Err(
+                self.graph_error(&tpulab_python::exceptions::NOT_IMPLEMENTED_ERROR, message)
+            );
         }
         if self.version() < Version::v2(0) {
             return Err(lacks("tensor values in the graph mode of TensorFlow 1"));
@@ -206,7 +210,10 @@ fn set_shape(tf: &Tf, args: &Args) -> Out<Value> {
 
 fn number(tf: &Tf, value: &Value) -> Out<Value> {
     if tf.tensor(value)?.is_symbolic() {
-        return Err(lacks("AutoGraph's conversion of a tensor to a Python number"));
+        return Err(tf.graph_error(
+            &TYPE_ERROR,
+            "argument must be a string or a real number, not 'SymbolicTensor'",
+        ));
     }
     let tensor = tf.eager_value(value)?;
     if tensor.shape().element_count().is_some_and(|count| count != 1) {
@@ -218,7 +225,7 @@ fn number(tf: &Tf, value: &Value) -> Out<Value> {
 fn truth(tf: &Tf, args: &Args) -> Out<Value> {
     let tensor = tf.tensor(&args[0])?;
     if tensor.is_symbolic() {
-        return Err(lacks("AutoGraph's conversion of a condition on a tensor"));
+        return Err(tf.disallowed("Using a symbolic `tf.Tensor` as a Python `bool`"));
     }
     if tensor.shape().element_count().is_some_and(|count| count > 1) {
         let message = "The truth value of an array with more than one element is ambiguous. Use a.any() or a.all()";
@@ -235,9 +242,6 @@ async fn format(tf: &Tf, args: &Args) -> Out<Value> {
 
 /// The tensor, and its `shape=…, dtype=…`.
 fn printable(tf: &Tf, value: &Value) -> Out<(Tensor, String)> {
-    if tf.tensor(value)?.is_symbolic() {
-        return Err(lacks("printing a graph tensor, whose name it does not track"));
-    }
     let tensor = tf.eager_value(value)?;
     let described = format!(
         "shape={}, dtype={}",
@@ -259,11 +263,17 @@ pub(crate) fn values_text(tf: &Tf, tensor: &Tensor, as_repr: bool) -> Out<String
 }
 
 fn text(tf: &Tf, args: &Args) -> Out<Value> {
+    if let Some(symbolic) = Some(tf.tensor(&args[0])?).filter(Tensor::is_symbolic) {
+        return Ok(tf.describe_graph_tensor(&symbolic, false)?.into());
+    }
     let (tensor, described) = printable(tf, &args[0])?;
     Ok(format!("tf.Tensor({}, {described})", values_text(tf, &tensor, false)?).into())
 }
 
 fn repr(tf: &Tf, args: &Args) -> Out<Value> {
+    if let Some(symbolic) = Some(tf.tensor(&args[0])?).filter(Tensor::is_symbolic) {
+        return Ok(tf.describe_graph_tensor(&symbolic, true)?.into());
+    }
     let (tensor, described) = printable(tf, &args[0])?;
     Ok(format!("<tf.Tensor: {described}, numpy={}>", values_text(tf, &tensor, true)?).into())
 }
@@ -312,7 +322,7 @@ impl Rows {
                 Err(raise(&TYPE_ERROR, "Cannot iterate over a scalar tensor."))
             }
             _ if self.tensor.is_symbolic() && !tf.is_check() => {
-                Err(lacks("AutoGraph's conversion of a loop over a tensor"))
+                Err(tf.disallowed("Iterating over a symbolic `tf.Tensor`"))
             }
             Some(count) if at >= count => Ok(Next::Done),
             Some(_) if !self.tensor.is_symbolic() => {

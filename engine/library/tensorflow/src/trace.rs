@@ -1,76 +1,39 @@
 //! Traces a Python function to a graph, and calls the graph in its place.
 
-use std::{cell::Cell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 use tpulab_events::Event;
-use tpulab_python::{Call, Join, Key, Slot, State, Value};
-use tpulab_tensor::{Graph, Tensor};
+use tpulab_python::{Call, Join, Slot, State, Value};
+use tpulab_tensor::{Error, Graph, Spec, Tensor};
 
-use crate::{Nest, Out, TensorObject, Tf, distribute::PerReplica};
-
-/// One leaf of a traced function's arguments or results.
-#[derive(Clone)]
-enum Part {
-    Tensor(Tensor),
-    PerReplica(Vec<Tensor>),
-    /// The trace depends on this very value.
-    Python(Value),
-}
-
-impl Part {
-    fn tensors(&self) -> &[Tensor] {
-        match self {
-            Part::Tensor(tensor) => std::slice::from_ref(tensor),
-            Part::PerReplica(tensors) => tensors,
-            Part::Python(_) => &[],
-        }
-    }
-
-    /// Whether a trace made for one serves the other.
-    fn is_like(&self, other: &Part) -> bool {
-        match (self, other) {
-            (Part::Python(a), Part::Python(b)) => {
-                a.type_name() == b.type_name()
-                    && (a.same(b) || Key::of(a).is_ok_and(|key| Key::of(b).is_ok_and(|b| key == b)))
-            }
-            _ => {
-                std::mem::discriminant(self) == std::mem::discriminant(other)
-                    && self
-                        .tensors()
-                        .iter()
-                        .map(Tensor::spec)
-                        .eq(other.tensors().iter().map(Tensor::spec))
-            }
-        }
-    }
-}
-
-fn tensors(parts: &Nest<Part>) -> Vec<Tensor> {
-    parts.leaves().into_iter().flat_map(Part::tensors).cloned().collect()
-}
+use crate::{
+    Fault, Nest, Out, Tf,
+    parts::{Part, aligned, covers},
+};
 
 /// A function as a graph.
 pub struct Traced {
     pub graph: Graph,
-    arguments: Nest<Part>,
-    results: Nest<Part>,
+    pub(crate) arguments: Nest<Part>,
+    pub(crate) results: Nest<Part>,
+    /// What it was made for, beside its arguments.
+    owners: Vec<Value>,
     has_run: Cell<bool>,
 }
 
 impl Traced {
     /// Whether a real run would have traced for these very arguments.
     pub(crate) fn is_certain(&self) -> bool {
-        let is_known = |part: &&Part| {
-            part.tensors()
-                .iter()
-                .all(|tensor| !tensor.shape().has_opaque() && tensor.dtype().is_some())
-        };
-        self.arguments.unknown_part().is_none() && self.arguments.leaves().iter().all(is_known)
+        let is_known = |tensor: &Tensor| !tensor.shape().has_opaque() && tensor.dtype().is_some();
+        self.arguments.unknown_part().is_none() && self.arguments.tensors().iter().all(is_known)
     }
 
     /// The value that the function returned, with `outputs` in the place of its tensors.
     pub fn pack(&self, tf: &Tf, outputs: Vec<Tensor>) -> Out<Value> {
-        tf.assemble(&self.results, outputs)
+        tf.assemble(&self.results, &mut outputs.into_iter())
     }
 
     /// The results' structure around other leaves, one for each tensor.
@@ -78,8 +41,13 @@ impl Traced {
         let mut leaves = leaves.into_iter();
         self.results.to_value(&tf.vm, |part| match part {
             Part::Python(value) => Ok(value.clone()),
+            Part::Composite(..) => Err(crate::lacks("this kind of result from a replica")),
             _ => Ok(leaves.next().unwrap_or_default()),
         })
+    }
+
+    pub(crate) fn has_run(&self) -> bool {
+        self.has_run.get()
     }
 
     /// Tells the rules, once, that the graph is about to run.
@@ -111,25 +79,66 @@ impl State for Made {
     }
 }
 
+/// How `tf.function` finds and makes its traces.
+#[derive(Default)]
+pub(crate) struct Tracing<'a> {
+    /// A trace serves only the same ones: the instance of a method, say.
+    pub(crate) owners: &'a [Value],
+    /// Of the positional parameters.
+    pub(crate) names: &'a [Rc<str>],
+    /// A trace for looser shapes serves too.
+    pub(crate) takes_looser: bool,
+    /// A new trace also serves the shapes of earlier ones.
+    pub(crate) loosens: bool,
+}
+
 impl Traces {
-    pub fn count(&self) -> usize {
-        self.0.read(|made| made.0.len())
+    pub(crate) fn of(&self, owners: &[Value]) -> Vec<Rc<Traced>> {
+        let is_theirs = |traced: &&Rc<Traced>| {
+            traced.owners.len() == owners.len()
+                && traced.owners.iter().zip(owners).all(|(a, b)| a.same(b))
+        };
+        self.0.read(|made| made.0.iter().filter(is_theirs).cloned().collect())
     }
 
     /// The trace of `function` for arguments like these, made now if there is none.
     pub async fn get(&self, tf: &Tf, function: &Value, call: &Call) -> Out<Rc<Traced>> {
-        let arguments = tf.disassemble(&arguments_value(call), false)?;
-        let is_reusable =
-            |traced: &&Rc<Traced>| traced.arguments.matches(&arguments, &Part::is_like);
-        if let Some(traced) = self.0.read(|made| made.0.iter().find(is_reusable).cloned()) {
-            return Ok(traced);
+        self.get_by(tf, function, call, &Tracing::default()).await
+    }
+
+    pub(crate) async fn get_by(
+        &self,
+        tf: &Tf,
+        function: &Value,
+        call: &Call,
+        how: &Tracing<'_>,
+    ) -> Out<Rc<Traced>> {
+        let (given, earlier) =
+            (tf.disassemble(&arguments_value(call), false)?, self.of(how.owners));
+        let last_that = |alike: fn(&Spec, &Spec) -> bool| {
+            let serves = |ours: &Part, theirs: &Part| ours.is_like(theirs, alike);
+            earlier.iter().rfind(|traced| traced.arguments.matches(&given, &serves))
+        };
+        let looser = || last_that(|a, b| a.dtype == b.dtype && covers(&a.shape, &b.shape));
+        if let Some(traced) = last_that(Spec::eq).or_else(|| how.takes_looser.then(looser)?) {
+            return Ok(traced.clone());
+        }
+        let mut arguments = tf.without_data(&given)?;
+        if let Some(Some(similar)) = how.loosens.then(|| last_that(|a, b| a.dtype == b.dtype)) {
+            let mut theirs = similar.arguments.tensors().into_iter();
+            arguments = arguments.map(|part| {
+                part.map(|ours| {
+                    let shape = theirs.next().ok_or_else(crate::lost)?.shape().join(ours.shape());
+                    Ok(tf.abstract_like(ours, shape))
+                })
+            })?;
         }
         let mut traced = None;
         // As in TensorFlow, a first trace that makes variables is made again, and then may not.
-        for may_create in [self.count() == 0, false] {
-            let earlier = tf.machine.newest_variable.borrow().clone();
-            traced = Some(tf.trace(function, call.clone()).await?);
-            let created = tf.variable_made_since(earlier.as_ref());
+        for may_create in [earlier.is_empty(), false] {
+            let newest = tf.machine.newest_variable.borrow().clone();
+            traced = Some(tf.trace_for(function, call, arguments.clone(), how).await?);
+            let created = tf.variable_made_since(newest.as_ref());
             let Some(created) = created.filter(|_| !tf.machine.traces_an_eager_step.get()) else {
                 break;
             };
@@ -148,25 +157,122 @@ fn arguments_value(call: &Call) -> Value {
     Value::tuple([Value::tuple(call.positional.clone()), Value::record(call.keywords.clone())])
 }
 
+/// An input of a trace that is open, in a run.
+pub(crate) struct Argument {
+    pub(crate) placeholder: Tensor,
+    pub(crate) name: String,
+    /// What it stands for in the call that is being traced.
+    pub(crate) given: Tensor,
+}
+
+#[derive(Default)]
+pub(crate) struct OpenArguments(pub(crate) RefCell<Vec<Argument>>);
+
+/// What TensorFlow calls each tensor of a call's arguments.
+pub(crate) fn argument_names(arguments: &Nest<Part>, names: &[Rc<str>]) -> Vec<String> {
+    let (positional, keywords) = match &arguments.children()[..] {
+        [positional, Nest::Dict(keywords)] => (positional.children(), keywords),
+        _ => return Vec::new(),
+    };
+    let name = |index: usize| names.get(index).map_or(format!("args_{index}"), |it| it.to_string());
+    let keywords = keywords.iter().map(|(key, it)| (key.as_str().unwrap_or_default().into(), it));
+    let all = (0..).map(name).zip(positional).chain(keywords);
+    let numbered = |(name, parts): (String, &Nest<Part>)| {
+        (0..parts.tensors().len())
+            .map(move |index| if index == 0 { name.clone() } else { format!("{name}_{index}") })
+    };
+    all.flat_map(numbered).collect()
+}
+
 impl Tf {
+    /// The call, with the entries of its dicts in the order that one of these traces has them in.
+    pub(crate) fn in_known_order(&self, call: Call, traces: &[Rc<Traced>]) -> Out<Call> {
+        let has_dict = |value: &Value| matches!(value, Value::Dict(_) | Value::Tuple(_));
+        if self.is_check() || call.keywords.len() < 2 && !call.values().any(has_dict) {
+            return Ok(call);
+        }
+        let given = self.disassemble(&arguments_value(&call), false)?;
+        match traces.iter().find_map(|traced| aligned(&given, &traced.arguments)) {
+            Some(ordered) if !ordered.matches(&given, &|_, _| true) => {
+                self.call_of(&ordered, ordered.tensors())
+            }
+            _ => Ok(call),
+        }
+    }
+
     /// Calls `function` once, with placeholders like the tensors of `call`. The graph's inputs
     /// are those tensors in order.
     pub async fn trace(&self, function: &Value, call: Call) -> Out<Traced> {
-        let arguments = self.disassemble(&arguments_value(&call), false)?;
-        self.begin_trace();
-        let results = self
-            .settle(self.call_on_placeholders(function, &arguments, call.has_unknown_extras).await);
-        let results = results.inspect_err(|_| self.abandon_trace())?;
-        let graph = self.end_trace(&tensors(&results))?;
+        let arguments = self.without_data(&self.disassemble(&arguments_value(&call), false)?)?;
+        self.trace_for(function, &call, arguments, &Tracing::default()).await
+    }
+
+    async fn trace_for(
+        &self,
+        function: &Value,
+        call: &Call,
+        arguments: Nest<Part>,
+        how: &Tracing<'_>,
+    ) -> Out<Traced> {
+        let open = self.vm.extension(OpenArguments::default);
+        let outer_count = open.0.borrow().len();
+        let call_on_placeholders = async {
+            let placeholders = self.placeholders(&arguments.tensors())?;
+            if !self.is_check() {
+                let named = argument_names(&arguments, how.names).into_iter().zip(&placeholders);
+                open.0.borrow_mut().extend(named.zip(self.inputs_of(call)?).map(
+                    |((name, placeholder), given)| Argument {
+                        placeholder: placeholder.clone(),
+                        name,
+                        given,
+                    },
+                ));
+            }
+            let call = Call {
+                has_unknown_extras: call.has_unknown_extras,
+                ..self.call_of(&arguments, placeholders)?
+            };
+            let results = self.disassemble(&self.vm.invoke(function, call).await?, true)?;
+            Ok((results.tensors(), results))
+        };
+        let traced = self.graph_of(call_on_placeholders).await;
+        open.0.borrow_mut().truncate(outer_count);
+        let (graph, results) = traced?;
         self.emit(&Event::GraphTraced(&graph))?;
-        // The trace outlives these tensors, and must not keep their data alive.
-        let arguments = arguments.map(|part| Ok(self.without_data(part)))?;
-        Ok(Traced { graph, arguments, results, has_run: Cell::new(false) })
+        if !self.is_check() {
+            self.vm
+                .extension(crate::graph_tensor::LastGraph::default)
+                .0
+                .replace(Some(graph.clone()));
+        }
+        Ok(Traced {
+            graph,
+            arguments,
+            results,
+            owners: how.owners.to_vec(),
+            has_run: Cell::new(false),
+        })
+    }
+
+    /// Awaits `body` in a trace of its own. It gives the graph's outputs, and whatever else.
+    pub(crate) async fn graph_of<T>(
+        &self,
+        body: impl Future<Output = Out<(Vec<Tensor>, T)>>,
+    ) -> Out<(Graph, T)> {
+        let _autograph = self.with_autograph(true);
+        self.begin_trace();
+        let (outputs, rest) = self.settle(body.await).inspect_err(|_| self.abandon_trace())?;
+        let leak = |error| match self.leak_from_subgraph() {
+            Some(signal) if error == Error::OutOfScope => Fault::Signal(signal),
+            _ => Fault::Tensor(error),
+        };
+        let graph = self.end_trace(&outputs).map_err(leak)?;
+        Ok((graph, rest))
     }
 
     /// The tensors that a call feeds to its trace.
     pub(crate) fn inputs_of(&self, call: &Call) -> Out<Vec<Tensor>> {
-        Ok(tensors(&self.disassemble(&arguments_value(call), false)?))
+        Ok(self.disassemble(&arguments_value(call), false)?.tensors())
     }
 
     /// Applies one op as part of a graph, which is how the rules get to see it.
@@ -183,80 +289,15 @@ impl Tf {
         op(x)
     }
 
-    async fn call_on_placeholders(
-        &self,
-        function: &Value,
-        arguments: &Nest<Part>,
-        has_unknown_extras: bool,
-    ) -> Out<Nest<Part>> {
-        let placeholder =
-            |like: Tensor| self.placeholder_from(like.spec().clone(), like.dtype_origin());
-        let placeholders =
-            tensors(arguments).into_iter().map(placeholder).collect::<Result<_, _>>()?;
-        let [positional, keywords] =
-            &self.assemble(arguments, placeholders)?.to::<Vec<Value>>()?[..]
-        else {
-            return Err(crate::lost());
-        };
+    /// The call that has these arguments, with other tensors.
+    pub(crate) fn call_of(&self, arguments: &Nest<Part>, tensors: Vec<Tensor>) -> Out<Call> {
+        let both = self.assemble(arguments, &mut tensors.into_iter())?.to::<Vec<Value>>()?;
+        let [positional, keywords] = &both[..] else { return Err(crate::lost()) };
         let named = |(name, value): (Value, Value)| Ok((name.to()?, value));
-        let keywords = keywords
-            .to::<tpulab_python::Dict>()?
-            .entries()?
-            .into_iter()
-            .map(named)
-            .collect::<Out<_>>()?;
-        let returned = self
-            .vm
-            .invoke(function, Call { positional: positional.to()?, keywords, has_unknown_extras })
-            .await?;
-        self.disassemble(&returned, true)
-    }
-
-    /// Python's numbers stay as they are in arguments, and become tensors in results.
-    fn disassemble(&self, value: &Value, is_result: bool) -> Out<Nest<Part>> {
-        Nest::of(&self.vm, value)?.map(|leaf| {
-            if let Some(per_replica) = leaf.payload::<PerReplica>() {
-                return Ok(Part::PerReplica(per_replica.0.clone()));
-            }
-            let is_tensor = match leaf {
-                Value::Object(_) if self.is_tensor(leaf) => {
-                    is_result || leaf.payload::<TensorObject>().is_some()
-                }
-                Value::Object(_) => tpulab_numpy::is_array_like(leaf),
-                Value::Bool(_)
-                | Value::Int(_)
-                | Value::Float(_)
-                | Value::Str(_)
-                | Value::Bytes(_) => is_result,
-                _ => false,
-            };
-            Ok(if is_tensor {
-                Part::Tensor(self.tensor(leaf)?)
-            } else {
-                Part::Python(leaf.clone())
-            })
+        let keywords = keywords.to::<tpulab_python::Dict>()?.entries()?.into_iter().map(named);
+        Ok(Call {
+            keywords: keywords.collect::<Out<_>>()?,
+            ..Call::new(positional.to::<Vec<Value>>()?)
         })
-    }
-
-    fn assemble(&self, parts: &Nest<Part>, tensors: Vec<Tensor>) -> Out<Value> {
-        let mut tensors = tensors.into_iter();
-        parts.to_value(&self.vm, |part| match part {
-            Part::Tensor(_) => {
-                tensors.next().map(|tensor| self.wrap(tensor)).ok_or_else(crate::lost)
-            }
-            Part::PerReplica(each) => {
-                Ok(self.per_replica(tensors.by_ref().take(each.len()).collect()))
-            }
-            Part::Python(value) => Ok(value.clone()),
-        })
-    }
-
-    fn without_data(&self, part: &Part) -> Part {
-        let strip = |tensor: &Tensor| self.abstract_like(tensor, tensor.shape().clone());
-        match part {
-            Part::Tensor(tensor) => Part::Tensor(strip(tensor)),
-            Part::PerReplica(each) => Part::PerReplica(each.iter().map(strip).collect()),
-            Part::Python(_) => part.clone(),
-        }
     }
 }

@@ -100,6 +100,7 @@ static VARIABLE: ClassDef = ClassDef::new(
                     tf.dtype_value(dtype)
                 })
             }),
+            Member::run_only(&[getter!("values", crate::distribute::variables::values)]),
             getter!("path", |_, this| Ok(this.to::<Rc<VariableObject>>()?.path.clone().into())),
             getter!("name", |tf, this| {
                 let path = &this.to::<Rc<VariableObject>>()?.path;
@@ -128,8 +129,8 @@ async fn initialise(tf: &Tf, args: &Args) -> Out<Value> {
     let initial = tf.tensor_of_dtype(&given, tf.optional_dtype(&args["dtype"])?)?;
     let name = args["name"].as_str().unwrap_or("Variable");
     let trainable = args.get::<Option<bool>>("trainable")?.unwrap_or(true);
-    let (object, variable) = (args.object()?, tf.variable(&initial, trainable)?);
-    variable.set_summed_across_replicas(args["aggregation"].as_str() == Some("SUM"));
+    let (object, variable) = (args.object()?, tf.variable(&tf.lifted(initial)?, trainable)?);
+    tf.share_variable(&variable, &args["synchronization"], &args["aggregation"])?;
     tf.register(object, variable, name, object)?;
     Ok(Value::None)
 }
@@ -148,7 +149,7 @@ fn update(
         );
         return Err(raise(&VALUE_ERROR, message));
     }
-    apply(tf, variable, &value)?;
+    apply(tf, variable, &tf.shared_update(variable, args.callee(), &args[1], value)?)?;
     updated(tf, &args[0])
 }
 
@@ -209,6 +210,7 @@ impl Tf {
             owner: self.origin(owner),
             variable: Some(variable.clone()),
         };
+        self.note_variable(&facts, path);
         self.machine.newest_variable.replace(Some(variable.clone()));
         let birth = Birth {
             doubt: self.vm.doubt(),

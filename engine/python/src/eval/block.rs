@@ -19,7 +19,7 @@ impl Evaluator {
     async fn statements(&self, block: &[Stmt]) -> Res<Flow> {
         let mut remainders = Remainders(Vec::new());
         let mut result = Ok(Flow::Next);
-        for statement in block {
+        for (index, statement) in block.iter().enumerate() {
             self.frame.site.set(statement.span);
             result = match self.statement(statement).await {
                 Err(signal) => self.recover(statement, signal),
@@ -27,6 +27,9 @@ impl Evaluator {
             };
             if !matches!(result, Ok(Flow::Next)) {
                 break;
+            }
+            if self.has_pending_jump() {
+                return self.after_staged_jump(&block[index + 1..]).await;
             }
             if self.frame.partial_exits.get().any() {
                 let unchanged = || [Vec::new(), vec![Changes::default()]];

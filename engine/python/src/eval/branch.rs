@@ -24,7 +24,11 @@ impl Evaluator {
         orelse: &'a [Stmt],
     ) -> BoxFuture<'a, Flow> {
         Box::pin(async move {
-            if let Some(holds) = self.test(test).await? {
+            let condition = self.eval(test).await?;
+            if let Some(stager) = self.stager_of(&condition) {
+                return self.staged_if(stager, (test, condition), [body, orelse]).await;
+            }
+            if let Some(holds) = self.truth_at(test, &condition).await? {
                 return self.block(if holds { body } else { orelse }).await;
             }
             let mut fork = self.vm.fork();
@@ -45,7 +49,11 @@ impl Evaluator {
         then: &Expr,
         otherwise: &Expr,
     ) -> Res<Value> {
-        if let Some(holds) = self.test(test).await? {
+        let condition = self.eval(test).await?;
+        if let Some(stager) = self.stager_of(&condition) {
+            return self.staged_choice(stager, condition, [Some(then), Some(otherwise)]).await;
+        }
+        if let Some(holds) = self.truth_at(test, &condition).await? {
             return self.eval(if holds { then } else { otherwise }).await;
         }
         let mut fork = self.vm.fork();
@@ -60,6 +68,10 @@ impl Evaluator {
     pub(super) async fn logical(&self, op: LogicalOp, left: &Expr, right: &Expr) -> Res<Value> {
         let goes_on = op == LogicalOp::And;
         let first = self.eval(left).await?;
+        if let Some(stager) = self.stager_of(&first) {
+            let arms = if goes_on { [Some(right), None] } else { [None, Some(right)] };
+            return self.staged_choice(stager, first, arms).await;
+        }
         match self.truth_at(left, &first).await? {
             Some(holds) if holds == goes_on => self.eval(right).await,
             Some(_) => Ok(first),

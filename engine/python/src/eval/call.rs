@@ -52,6 +52,11 @@ impl Evaluator {
             call.positional = self.implicit_super_arguments();
         }
         self.frame.site.set(whole);
+        if let Some(stager) = self.stager()
+            && let Some(result) = stager.builtin(&self.vm, &function, &call).await?
+        {
+            return Ok(result);
+        }
         self.vm.invoke(&function, call).await
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tpulab_syntax::ast::{CompareOp, Expr, ExprKind, FStringPart, Literal};
+use tpulab_syntax::ast::{BinaryOp, CompareOp, Expr, ExprKind, FStringPart, Literal, UnaryOp};
 
 use super::{Evaluator, ScopeKind};
 use crate::{BoxFuture, Dict, List, Res, Signal, Slice, Value, not_emulated};
@@ -54,6 +54,9 @@ impl Evaluator {
             ExprKind::Unary { op, operand } => Box::pin(async move {
                 let operand = self.eval(operand).await?;
                 mark();
+                if let (UnaryOp::Not, Some(stager)) = (op, self.stager_of(&operand)) {
+                    return stager.negate(vm, &operand);
+                }
                 vm.or_unknown(vm.unary(*op, &operand).await, [&operand])
             }),
             ExprKind::Compare { first, rest } => Box::pin(self.comparison(first, rest, expression)),
@@ -195,12 +198,17 @@ impl Evaluator {
         let mut left = self.eval(first).await?;
         let mut result = Value::Bool(true);
         for (op, operand) in rest {
-            if !self.vm.truth(&result).await? {
+            let is_staged = self.stager_of(&result).is_some();
+            if !is_staged && !self.vm.truth(&result).await? {
                 break;
             }
             let right = self.eval(operand).await?;
             self.frame.site.set(whole.span);
-            result = self.vm.compare(*op, &left, &right).await?;
+            let earlier =
+                std::mem::replace(&mut result, self.vm.compare(*op, &left, &right).await?);
+            if is_staged {
+                result = Box::pin(self.vm.binary(BinaryOp::BitAnd, &earlier, &result)).await?;
+            }
             left = right;
         }
         Ok(result)

@@ -31,6 +31,14 @@ impl Exits {
     pub(super) fn any(self) -> bool {
         self != Exits::default()
     }
+
+    pub(super) fn or(self, other: Exits) -> Exits {
+        Exits {
+            continues: self.continues || other.continues,
+            breaks: self.breaks || other.breaks,
+            returns: self.returns || other.returns,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -51,6 +59,8 @@ pub(crate) struct Frame {
     /// What paths that have left already returned.
     pub(super) early_returns: RefCell<Vec<Value>>,
     pub(super) outbox: Outbox,
+    /// Left by a staged statement for its block.
+    pub(super) pending_jump: RefCell<Option<Box<super::staging::Jump>>>,
 }
 
 impl Frame {
@@ -72,11 +82,7 @@ impl Frame {
     }
 
     pub(super) fn add_exits(&self, more: Exits) {
-        self.partial_exits.update(|exits| Exits {
-            continues: exits.continues || more.continues,
-            breaks: exits.breaks || more.breaks,
-            returns: exits.returns || more.returns,
-        });
+        self.partial_exits.update(|exits| exits.or(more));
     }
 
     /// The flow of the paths that jumped least, for when no other path is left.

@@ -34,6 +34,9 @@ impl Evaluator {
         body: &'a [Stmt],
         orelse: &'a [Stmt],
     ) -> BoxFuture<'a, Flow> {
+        if let Some(stager) = self.stager() {
+            return self.traced_while(stager, test, [body, orelse]);
+        }
         Box::pin(async move {
             let end = self.run_loop(Laps::While(test), LoopBody::Block(body)).await?;
             let is_endless =
@@ -54,6 +57,9 @@ impl Evaluator {
         body: &'a [Stmt],
         orelse: &'a [Stmt],
     ) -> BoxFuture<'a, Flow> {
+        if let Some(stager) = self.stager() {
+            return self.traced_for(stager, [target, iterable], [body, orelse]);
+        }
         Box::pin(async move {
             let laps =
                 Laps::For { target, iterator: self.iterator(iterable).await?, site: iterable };

@@ -24,6 +24,7 @@ mod own_module;
 mod program;
 mod scope;
 mod scope_builtins;
+mod staging;
 mod statement;
 mod traceback;
 mod try_statement;
@@ -39,6 +40,7 @@ pub(crate) use generator::Generator;
 pub use program::Ending;
 pub(crate) use program::Unvisited;
 pub(crate) use scope::{Scope, ScopeKind};
+pub use staging::{EXPRESSION, Held, StagedArm, StagedLoop, Stager};
 pub use try_statement::Catch;
 
 use crate::Vm;

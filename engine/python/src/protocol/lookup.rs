@@ -39,6 +39,8 @@ impl Vm {
         let is_open = receiver.as_object().is_some_and(|object| object.attrs.is_open());
         match self.look_up_in(class.lineage(), &class, receiver, name)? {
             Lookup::Value(method) => Ok(Some(method)),
+            // A decorator has made a descriptor of it.
+            Lookup::Computed(get, arguments) => self.run_now(self.call(&get, arguments)).map(Some),
             _ if is_open && class.is_partial() => Err(Signal::Unknown),
             _ => Ok(None),
         }

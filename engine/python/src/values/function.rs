@@ -15,6 +15,11 @@ pub struct Function {
 }
 
 impl Function {
+    /// That of the parameter at this position.
+    pub fn default_at(&self, position: usize) -> Option<&Value> {
+        self.defaults.get(position)?.as_ref()
+    }
+
     pub(crate) fn qualified_name(&self) -> String {
         self.closure.qualifier() + &self.def.name
     }

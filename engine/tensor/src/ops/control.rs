@@ -1,17 +1,29 @@
 //! Branches and loops whose bodies are graphs.
 
 use super::prelude::*;
+use super::unwind::{Histories, history_spec};
 use crate::Graph;
+use crate::replay::data_of;
+
+/// What a lap costs beside its ops, so that an endless loop soon runs out of fuel.
+const FUEL_PER_LAP: u64 = 2048;
+/// A tape keeps every lap, and the byte budget does not see its nodes.
+const MOST_TAPED_LAPS: u64 = 100_000;
 
 /// Ops with subgraphs are never folded, since a loop's cost does not show in its shapes.
 pub(super) fn effect_of(graphs: &[Graph]) -> Effect {
     graphs.iter().map(|graph| graph.0.effect).fold(Effect::Reads, Effect::max)
 }
 
-/// Two subgraphs with the same arguments. An op's inputs end with the captures of each in turn.
-struct Pair([Graph; 2]);
+/// Two subgraphs with the same arguments. An op's inputs end with the captures of each in turn, and
+/// its outputs with the key to its history.
+struct Pair([Graph; 2], Rc<Histories>);
 
 impl Pair {
+    fn new(first: &Graph, second: &Graph) -> Pair {
+        Pair([first.clone(), second.clone()], Rc::default())
+    }
+
     fn inputs<'a>(&'a self, leading: impl Iterator<Item = &'a Tensor>) -> Vec<Tensor> {
         leading.chain(self.0.iter().flat_map(Graph::captures)).cloned().collect()
     }
@@ -20,21 +32,29 @@ impl Pair {
         &inputs[..inputs.len() - self.0[0].captures().len() - self.0[1].captures().len()]
     }
 
-    fn run(&self, which: usize, call: &Call, arguments: &[Array]) -> Result<Vec<Array>> {
-        let captures = &call.inputs[self.arguments(call.inputs).len()..];
+    /// Replays one of the graphs on `arguments`, with its captures from the op's `inputs`.
+    fn replay(
+        &self,
+        rt: &Runtime,
+        which: usize,
+        inputs: &[Tensor],
+        arguments: &[Tensor],
+    ) -> Result<Vec<Tensor>> {
+        let captures = &inputs[self.arguments(inputs).len()..];
         let (first, second) = captures.split_at(self.0[0].captures().len());
-        call.rt.replay_arrays(&self.0[which], &[arguments, [first, second][which]].concat())
+        let arguments = [arguments, [first, second][which]].concat();
+        Ok(rt.replay(&self.0[which], vec![arguments], false)?.concat())
     }
 }
 
-fn truth(op: &str, predicate: &[Array]) -> Result<bool> {
-    let value = predicate.first().and_then(Array::item_f64);
+fn truth(op: &str, predicate: &[Tensor]) -> Result<bool> {
+    let value = data_of(&predicate[..predicate.len().min(1)])?.first().and_then(Array::item_f64);
     value
         .map(|value| value != 0.0)
         .ok_or_else(|| Error::shape(op, "the condition must have exactly one element"))
 }
 
-/// The specs of values that come from one list or the other.
+/// The specs of values that come from one list or the other, then that of a history's key.
 fn either(op: &str, first: &[Tensor], second: &[Tensor]) -> Result<Vec<Spec>> {
     let inputs = Inputs { op, tensors: second, tracing: false };
     if first.len() != second.len() {
@@ -54,6 +74,7 @@ fn either(op: &str, first: &[Tensor], second: &[Tensor]) -> Result<Vec<Spec>> {
                 tensor.shape().join(inputs.shape(index)),
             ))
         })
+        .chain([Ok(history_spec())])
         .collect()
 }
 
@@ -73,11 +94,14 @@ impl Op for Cond {
     }
 
     fn run(&self, call: &Call) -> Result<Vec<Array>> {
-        self.0.run(
-            usize::from(!truth(call.op, call.inputs)?),
-            call,
-            &self.0.arguments(call.inputs)[1..],
-        )
+        self.0.1.run(call, self.subgraphs(), &|inputs, _| {
+            let which = usize::from(!truth(call.op, inputs)?);
+            self.0.replay(call.rt, which, inputs, &self.0.arguments(inputs)[1..])
+        })
+    }
+
+    fn gradient(&self, rt: &Runtime, backward: &Backward) -> Result<Gradients> {
+        self.0.1.gradient(rt, "If", backward)
     }
 
     fn is_free(&self, _: &[Array]) -> bool {
@@ -108,12 +132,24 @@ impl Op for While {
     }
 
     fn run(&self, call: &Call) -> Result<Vec<Array>> {
-        let mut state = self.0.arguments(call.inputs).to_vec();
-        while truth(call.op, &self.0.run(0, call, &state)?)? {
-            call.rt.budget().spend(crate::apply::FUEL_PER_OP)?;
-            state = self.0.run(1, call, &state)?;
-        }
-        Ok(state)
+        self.0.1.run(call, self.subgraphs(), &|inputs, is_taped| {
+            let (mut state, mut laps) = (self.0.arguments(inputs).to_vec(), 0);
+            while truth(call.op, &self.0.replay(call.rt, 0, inputs, &state)?)? {
+                call.rt.budget().spend(FUEL_PER_LAP)?;
+                laps += 1;
+                if is_taped && laps > MOST_TAPED_LAPS {
+                    return Err(Error::Limit(format!(
+                        "a loop under a tape passes tpulab's limit of {MOST_TAPED_LAPS} laps"
+                    )));
+                }
+                state = self.0.replay(call.rt, 1, inputs, &state)?;
+            }
+            Ok(state)
+        })
+    }
+
+    fn gradient(&self, rt: &Runtime, backward: &Backward) -> Result<Gradients> {
+        self.0.1.gradient(rt, "While", backward)
     }
 
     fn is_free(&self, _: &[Array]) -> bool {
@@ -129,7 +165,7 @@ impl Op for While {
 
 impl Runtime {
     /// Calls one of two graphs on `arguments`. Branches usually take none and capture what they
-    /// need. Gradients through the result are not emulated.
+    /// need. The result has a gradient, but no second one.
     pub fn cond(
         &self,
         predicate: &Tensor,
@@ -137,21 +173,27 @@ impl Runtime {
         if_false: &Graph,
         arguments: &[Tensor],
     ) -> Result<Vec<Tensor>> {
-        let branches = Pair([if_true.clone(), if_false.clone()]);
+        let branches = Pair::new(if_true, if_false);
         let inputs = branches.inputs([predicate].into_iter().chain(arguments));
-        self.apply_owned(&(Rc::new(Cond(branches)) as Rc<dyn Op>), inputs)
+        self.apply_without_history(Rc::new(Cond(branches)), inputs)
     }
 
-    /// Replaces the state by `body(state)` while `condition(state)` holds. Gradients through the
-    /// result are not emulated.
+    /// Replaces the state by `body(state)` while `condition(state)` holds. The result has a
+    /// gradient, but no second one.
     pub fn while_loop(
         &self,
         condition: &Graph,
         body: &Graph,
         initial: &[Tensor],
     ) -> Result<Vec<Tensor>> {
-        let graphs = Pair([condition.clone(), body.clone()]);
+        let graphs = Pair::new(condition, body);
         let inputs = graphs.inputs(initial.iter());
-        self.apply_owned(&(Rc::new(While(graphs)) as Rc<dyn Op>), inputs)
+        self.apply_without_history(Rc::new(While(graphs)), inputs)
+    }
+
+    fn apply_without_history(&self, op: Rc<dyn Op>, inputs: Vec<Tensor>) -> Result<Vec<Tensor>> {
+        let mut outputs = self.apply_owned(&op, inputs)?;
+        outputs.pop();
+        Ok(outputs)
     }
 }

@@ -53,7 +53,13 @@ impl Op for Gather {
                 crate::array::stored_size(x.dtype()),
             )? as u64)?;
         }
-        let picked = positions(call.op, &call.inputs[1], axis, size)?;
+        let picked = positions(call.op, &call.inputs[1], axis, size).map_err(|error| match call
+            .rt
+            .device_numerics()
+        {
+            true => Error::NotEmulated("what a TPU makes of an index out of range".into()),
+            false => error,
+        })?;
         let mut runs = (0..outer)
             .flat_map(|row| picked.iter().map(move |at| (0, (row * size + at) * inner, inner)));
         Ok(vec![Array::from_runs(&call.inputs[..1], call.shape(), &mut runs)?])

@@ -8,6 +8,8 @@ use crate::Reduction;
 enum Like {
     Reshape,
     Broadcast,
+    /// A broadcast that marks where a graph's backward pass begins.
+    Seed,
     Sum,
     /// Reshapes to the reference's shape with 1 in place of these axes.
     RestoreAxes(Option<Vec<i64>>),
@@ -18,6 +20,7 @@ impl Op for Like {
         match self {
             Self::Reshape | Self::RestoreAxes(_) => "Reshape",
             Self::Broadcast => "BroadcastTo",
+            Self::Seed => "Gradient",
             Self::Sum => "Sum",
         }
     }
@@ -25,7 +28,7 @@ impl Op for Like {
     fn kind(&self) -> Kind<'_> {
         match self {
             Self::Reshape | Self::RestoreAxes(_) => Kind::Reshape,
-            Self::Broadcast => Kind::Broadcast,
+            Self::Broadcast | Self::Seed => Kind::Broadcast,
             Self::Sum => Kind::SumToShape,
         }
     }
@@ -39,7 +42,7 @@ impl Op for Like {
             _ => inputs.shape(1).clone(),
         };
         let fits = match self {
-            Self::Broadcast => broadcasts_to(from, &to),
+            Self::Broadcast | Self::Seed => broadcasts_to(from, &to),
             Self::Sum => broadcasts_to(&to, from),
             _ => from.element_count().zip(to.element_count()).is_none_or(|(from, to)| from == to),
         };
@@ -64,7 +67,7 @@ impl Op for Like {
 
     fn gradient(&self, rt: &Runtime, backward: &Backward) -> Result<Gradients> {
         let inverse = match self {
-            Self::Broadcast => Self::Sum,
+            Self::Broadcast | Self::Seed => Self::Sum,
             Self::Sum => Self::Broadcast,
             _ => Self::Reshape,
         };
@@ -75,7 +78,7 @@ impl Op for Like {
         let same_count = inputs[0].element_count() == inputs[1].element_count();
         match self {
             Self::Sum => same_count,
-            Self::Broadcast => same_count || inputs[0].is_uniform(),
+            Self::Broadcast | Self::Seed => same_count || inputs[0].is_uniform(),
             _ => true,
         }
     }
@@ -129,6 +132,11 @@ impl Runtime {
 
     pub fn ones_like(&self, x: &Tensor) -> Result<Tensor> {
         self.full_like(1.0, x)
+    }
+
+    /// The gradient of `target` with respect to itself.
+    pub fn gradient_seed(&self, target: &Tensor) -> Result<Tensor> {
+        self.apply_one(Rc::new(Like::Seed), &[&self.scalar_like(1.0, target), target])
     }
 
     pub fn full_like(&self, value: f64, x: &Tensor) -> Result<Tensor> {

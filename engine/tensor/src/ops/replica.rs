@@ -6,14 +6,18 @@ use super::reduce::{kept_shape, reduced_axes};
 use crate::replay::data_of;
 use crate::{Graph, Reduction};
 
+/// Sees each replica's arguments, whenever they are about to run.
+pub type Observer = Rc<dyn Fn(&[&[Array]])>;
+
 /// Its inputs are each replica's arguments in turn, then the captures.
 struct Replicate {
     graph: Graph,
     count: usize,
+    observer: Option<Observer>,
 }
 
 impl Replicate {
-    fn arguments<'a>(&self, inputs: &'a [Tensor], replica: usize) -> &'a [Tensor] {
+    fn arguments<'a, T>(&self, inputs: &'a [T], replica: usize) -> &'a [T] {
         let each = self.graph.inputs().len();
         &inputs[replica * each..][..each]
     }
@@ -32,6 +36,9 @@ impl Op for Replicate {
     }
 
     fn run(&self, call: &Call) -> Result<Vec<Array>> {
+        if let Some(observe) = &self.observer {
+            observe(&Vec::from_iter((0..self.count).map(|id| self.arguments(call.inputs, id))));
+        }
         let _eager = call.rt.eagerly();
         let inputs = call.rt.constants(call.inputs);
         let captures = &inputs[self.count * self.graph.inputs().len()..];
@@ -73,11 +80,12 @@ impl Op for ReplicaId {
     }
 }
 
-struct AllReduceSum;
+/// It goes by the name that it holds.
+struct AllReduceSum(&'static str);
 
 impl Op for AllReduceSum {
     fn name(&self) -> &str {
-        "CrossReplicaSum"
+        self.0
     }
 
     fn infer(&self, inputs: &Inputs) -> Result<Vec<Spec>> {
@@ -95,7 +103,7 @@ impl Op for AllReduceSum {
     }
 
     fn gradient(&self, rt: &Runtime, backward: &Backward) -> Result<Gradients> {
-        backward.each(|_| rt.all_reduce_sum(backward.incoming()))
+        backward.each(|_| rt.exchange_sum(backward.incoming()))
     }
     fn effect(&self) -> Effect {
         Effect::Varies
@@ -160,8 +168,18 @@ impl Runtime {
         graph: &Graph,
         per_replica_inputs: Vec<Vec<Tensor>>,
     ) -> Result<Vec<Vec<Tensor>>> {
+        self.replicate_observed(graph, per_replica_inputs, None)
+    }
+
+    /// As [`replicate`](Self::replicate), with an observer of every run.
+    pub fn replicate_observed(
+        &self,
+        graph: &Graph,
+        per_replica_inputs: Vec<Vec<Tensor>>,
+        observer: Option<Observer>,
+    ) -> Result<Vec<Vec<Tensor>>> {
         let count = per_replica_inputs.len();
-        let op: Rc<dyn Op> = Rc::new(Replicate { graph: graph.clone(), count });
+        let op: Rc<dyn Op> = Rc::new(Replicate { graph: graph.clone(), count, observer });
         if count == 0 {
             return Err(Error::invalid(op.name(), "there must be at least one replica"));
         }
@@ -181,7 +199,13 @@ impl Runtime {
 
     /// The sum of `x` over all replicas; `x` itself outside [`replicate`](Self::replicate).
     pub fn all_reduce_sum(&self, x: &Tensor) -> Result<Tensor> {
-        self.apply_one(Rc::new(AllReduceSum), &[x])
+        self.apply_one(Rc::new(AllReduceSum("CrossReplicaSum")), &[x])
+    }
+
+    /// As [`all_reduce_sum`](Self::all_reduce_sum), under a name that tells it from an optimizer's
+    /// sum of gradients.
+    pub fn exchange_sum(&self, x: &Tensor) -> Result<Tensor> {
+        self.apply_one(Rc::new(AllReduceSum("XlaAllReduce")), &[x])
     }
 
     /// Per-replica batch statistics of a global batch. Each replica in turn takes up to

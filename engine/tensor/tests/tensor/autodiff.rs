@@ -58,27 +58,32 @@ fn suspended_and_integer_paths_are_unconnected() {
 }
 
 #[test]
-fn a_gradient_through_a_subgraph_stops_a_run_but_not_a_check() {
+fn a_gradient_through_replicas_stops_a_run_but_not_a_check() {
     for mode in [Mode::Cpu, Mode::Shapes] {
         let rt = Runtime::new(mode);
         let weight = rt.variable(&floats(&rt, &[3.]), true).unwrap();
         let read = trace(&rt, &[], |_| Ok(vec![rt.read(&weight)?]));
-        let never = trace(&rt, &[spec(&[1])], |_| Ok(vec![rt.scalar(DType::Bool, 0.0)]));
-        let body = trace(&rt, &[spec(&[1])], |_| Ok(vec![rt.read(&weight)?]));
         let tape = Tape::default();
         rt.start_recording(&tape);
-        let targets = [
-            rt.cond(&rt.scalar(DType::Bool, 1.0), &read, &read, &[]).unwrap(),
-            rt.while_loop(&never, &body, &[floats(&rt, &[1.])]).unwrap(),
-            rt.replicate(&read, vec![vec![]]).unwrap().remove(0),
-        ];
-        for target in targets {
-            match (mode, tape.gradient(&rt, &target, &[(&weight).into()])) {
-                (Mode::Cpu, found) => assert!(matches!(found, Err(Error::NotEmulated(_)))),
-                (Mode::Shapes, found) => {
-                    assert_eq!(found.unwrap()[0].as_ref().unwrap().spec(), weight.spec())
-                }
+        let target = rt.replicate(&read, vec![vec![]]).unwrap().remove(0);
+        match (mode, tape.gradient(&rt, &target, &[(&weight).into()])) {
+            (Mode::Cpu, found) => assert!(matches!(found, Err(Error::NotEmulated(_)))),
+            (Mode::Shapes, found) => {
+                assert_eq!(found.unwrap()[0].as_ref().unwrap().spec(), weight.spec())
             }
         }
     }
+}
+
+#[test]
+fn a_gradient_follows_the_laps_that_a_loop_took() {
+    let rt = Runtime::new(Mode::Cpu);
+    let weight = rt.variable(&floats(&rt, &[3.]), true).unwrap();
+    let is_small = trace(&rt, &[spec(&[1])], |x| Ok(vec![rt.less(&x[0], &floats(&rt, &[20.]))?]));
+    let body = trace(&rt, &[spec(&[1])], |x| Ok(vec![rt.mul(&x[0], &rt.read(&weight)?)?]));
+    let tape = Tape::default();
+    rt.start_recording(&tape);
+    let cube = rt.while_loop(&is_small, &body, &[floats(&rt, &[1.])]).unwrap();
+    let slope = tape.gradient(&rt, &cube, &[(&weight).into()]).unwrap().remove(0).unwrap();
+    assert_eq!(slope.data().unwrap().to_f64_vec().unwrap(), [27.]);
 }

@@ -92,6 +92,8 @@ impl Layer {
         let mask = self.hand_masks(parameters, &mut call)?;
         let mixed = self.compute_dtype().filter(|&dtype| Some(dtype) != self.variable_dtype());
         let outer = self.machine.autocast.replace(mixed);
+        // Keras 3 leaves a layer's control flow to Python.
+        let _autograph = self.is_tracing().then(|| self.with_autograph(!self.has_keras3()));
         let outputs = self.vm.invoke(method, call).await;
         self.machine.autocast.set(outer);
         let outputs = outputs?;

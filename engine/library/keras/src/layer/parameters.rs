@@ -12,8 +12,9 @@ pub(crate) struct Parameters {
 }
 
 impl Parameters {
-    /// Those of a function or a bound method. A decorated one, as by `tf.function`, shows none.
+    /// Those of a function or a bound method. Of decorated ones, only a `tf.function` shows any.
     pub(crate) fn of(callable: &Value) -> Parameters {
+        let callable = &tpulab_tensorflow::undecorated(callable);
         let (function, bound) = match callable {
             Value::Method(method) => (&method.function, 1),
             function => (function, 0),

@@ -177,6 +177,9 @@ impl Step {
         if self.batches.widen_for(tf, &batch)? && self.traced.is_some() {
             self.traced = Some(self.trace(tf).await?);
         }
+        if let Some(traced) = self.traced.as_ref().filter(|_| !tf.is_check()) {
+            tf.note_batch(&traced.graph, &self.model.training_scope()?, &batch);
+        }
         Ok(Some(batch))
     }
 

@@ -1,20 +1,18 @@
-//! Python's iterators over datasets.
+//! Python's iterators over datasets, and what a check knows of their elements.
 
-use std::{cell::RefCell, rc::Rc};
+use std::rc::Rc;
 
-use tpulab_python::{BoxFuture, Iterate, Next, Value, Vm};
+use tpulab_python::{BoxFuture, ClassDef, Iterate, Next, Value, Vm};
 use tpulab_tensor::{Dim, Shape, Spec, Tensor};
 
-use super::{Dataset, Stream};
-use crate::{Out, Tf, lacks};
+use super::{DISTRIBUTED_ITERATOR, Dataset, Source};
+use crate::{Out, Tf};
 
 /// Turns one of an element's tensors into what the program sees.
-type Present = Box<dyn Fn(&Tf, &Tensor) -> Out<Value>>;
+pub(super) type Present = Box<dyn Fn(&Tf, &Tensor) -> Out<Value>>;
 
 struct Elements {
     dataset: Rc<Dataset>,
-    /// A check never reads it, so it need not roll back.
-    stream: RefCell<Stream>,
     present: Present,
     /// A check gives elements the sizes that they have in eager code, not those of their spec.
     is_concrete: bool,
@@ -24,16 +22,16 @@ impl Dataset {
     pub(crate) fn iterator(
         self: &Rc<Self>,
         tf: &Tf,
-        is_concrete: bool,
+        class: &'static ClassDef,
         present: Present,
     ) -> Out<Value> {
         self.announce(tf)?;
-        Ok(Value::iterator(Elements {
-            dataset: self.clone(),
-            stream: Stream::new(self).into(),
-            present,
-            is_concrete,
-        }))
+        let dataset = self.clone();
+        if !tf.is_check() {
+            return Source { class, dataset, present, replicas: None, on_step: None }.open(tf);
+        }
+        let is_concrete = !std::ptr::eq(class, &DISTRIBUTED_ITERATOR);
+        Ok(Value::iterator(Elements { dataset, present, is_concrete }))
     }
 }
 
@@ -57,32 +55,13 @@ impl Elements {
     }
 
     fn advance(&self, tf: &Tf) -> Out<Next> {
-        let element = &self.dataset.element;
-        if tf.is_check() {
-            let fetched = element.to_value(&tf.vm, |like| {
-                let tf = tf.at(tpulab_events::span_of(like.dtype_origin()));
-                (self.present)(
-                    &tf,
-                    &tf.opaque_op(
-                        "IteratorGetNext",
-                        &[],
-                        if self.is_concrete && !tf.is_tracing() {
-                            self.concrete(like)
-                        } else {
-                            like.spec().clone()
-                        },
-                    )?,
-                )
-            });
-            return fetched.map(Next::Unknown);
-        }
-        if tf.is_tracing() {
-            return Err(lacks("reading a dataset inside a `tf.function`"));
-        }
-        let Some(tensors) = self.stream.borrow_mut().next_tensors(tf)? else {
-            return Ok(Next::Done);
-        };
-        super::packing::unpack(tf, element, tensors, &self.present).map(Next::Item)
+        let fetched = self.dataset.element.to_value(&tf.vm, |like| {
+            let tf = tf.at(tpulab_events::span_of(like.dtype_origin()));
+            let is_concrete = self.is_concrete && !tf.is_tracing();
+            let spec = if is_concrete { self.concrete(like) } else { like.spec().clone() };
+            (self.present)(&tf, &tf.opaque_op("IteratorGetNext", &[], spec)?)
+        });
+        fetched.map(Next::Unknown)
     }
 }
 

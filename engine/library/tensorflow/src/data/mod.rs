@@ -1,6 +1,7 @@
 //! `tf.data`. A dataset is a description, which is all that a check needs; a run opens a
 //! [`Stream`] on it.
 
+mod cursor;
 mod folds;
 mod generator;
 mod iterator;
@@ -22,6 +23,8 @@ use tpulab_python::{
 };
 use tpulab_tensor::{Array, DType, Tensor};
 
+pub(crate) use cursor::{Cursor, DISTRIBUTED_ITERATOR, Source, iterator_part};
+pub(crate) use packing::aligned as leaves_like;
 pub use stream::Stream;
 pub use tpulab_events::Length;
 
@@ -110,13 +113,13 @@ static DATASET: ClassDef = ClassDef::new(
             ]),
             tf!("__iter__(self)", |tf, args| args.this::<Dataset>()?.iterator(
                 tf,
-                true,
+                &cursor::OWNED_ITERATOR,
                 Box::new(|tf, tensor| Ok(tf.wrap(tensor.clone())))
             )),
             tf!("as_numpy_iterator(self)", |tf, args| {
                 args.this::<Dataset>()?.iterator(
                     tf,
-                    true,
+                    &cursor::NUMPY_ITERATOR,
                     Box::new(|tf, tensor| {
                         Ok(tpulab_numpy::array_or_scalar(&tf.vm, tensor.clone()))
                     }),

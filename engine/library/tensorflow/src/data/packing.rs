@@ -147,7 +147,7 @@ pub(super) fn graph_integer(tf: &Tf, value: &Value) -> Out<Option<Tensor>> {
 }
 
 /// The parts of `value` that stand where `like` has leaves. Dicts are matched by key.
-pub(super) fn aligned<T>(like: &Nest<T>, value: &Value) -> Out<Vec<Value>> {
+pub(crate) fn aligned<T>(like: &Nest<T>, value: &Value) -> Out<Vec<Value>> {
     let mismatch = || type_error("The two structures don't have the same nested structure.");
     let parts = match like {
         Nest::Leaf(_) => return Ok(vec![value.clone()]),

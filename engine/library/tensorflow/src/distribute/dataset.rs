@@ -3,18 +3,27 @@
 use std::rc::Rc;
 
 use tpulab_events::Scope;
-use tpulab_python::{Args, ClassDef, Payload, Value};
+use tpulab_python::{Args, ClassDef, Member, Payload, Span, Value, value_error};
+use tpulab_tensor::{DType, Dim, Index, Spec, Tensor};
 
-use tpulab_tensor::Tensor;
-
-use super::strategy::{StrategyObject, replica_count};
-use crate::{Out, Tf, data::Dataset, tf};
+use super::{
+    per_replica::spec_value,
+    strategy::{StrategyObject, replica_count},
+};
+use crate::{
+    Out, Tf,
+    data::{DISTRIBUTED_ITERATOR, Dataset, Source},
+    getter,
+    ops::recorded::spliced,
+    tf,
+};
 
 struct Distributed {
     dataset: Rc<Dataset>,
     scope: Scope,
     /// Each of its batches is for one replica, and is not split.
     is_per_replica: bool,
+    made_at: Span,
 }
 
 impl Payload for Distributed {}
@@ -22,16 +31,110 @@ impl Payload for Distributed {}
 static DISTRIBUTED_DATASET: ClassDef = ClassDef::new(
     "tensorflow.distribute",
     "DistributedDataset",
-    &[&[tf!("__iter__(self)", |tf, args| {
-        let this = args.this::<Distributed>()?;
-        let (scope, is_per_replica) = (this.scope.clone(), this.is_per_replica);
-        let deal = move |tf: &Tf, batch: &Tensor| match is_per_replica {
-            true => Ok(tf.per_replica(vec![batch.clone(); replica_count(&scope)])),
-            false => tf.split_batch(batch, &scope),
-        };
-        this.dataset.iterator(tf, false, Box::new(deal))
-    })]],
+    &[&[
+        tf!("__iter__(self)", |tf, args| args.this::<Distributed>()?.iterator(tf)),
+        Member::run_only(&[getter!("element_spec", |tf, this| this
+            .to::<Rc<Distributed>>()?
+            .element_spec(tf))]),
+    ]],
 );
+
+/// How many of a batch's rows each replica gets: each in turn takes an equal share, rounded up.
+pub(crate) fn shares(rows: u64, replicas: u64) -> Vec<u64> {
+    let most = rows.div_ceil(replicas.max(1));
+    (0..replicas).map(|replica| rows.saturating_sub(most * replica).min(most)).collect()
+}
+
+impl Distributed {
+    /// The size of every batch, if they all have one.
+    fn static_rows(&self) -> Option<u64> {
+        let rows =
+            self.dataset.element.leaves().into_iter().map(|like| like.shape().dim(0).known());
+        rows.reduce(|a, b| a.filter(|_| a == b))?.map(|rows| rows as u64)
+    }
+
+    fn iterator(&self, tf: &Tf) -> Out<Value> {
+        let (scope, is_per_replica, made_at) =
+            (self.scope.clone(), self.is_per_replica, self.made_at);
+        let replicas = replica_count(&scope);
+        let present = Box::new(move |tf: &Tf, batch: &Tensor| match is_per_replica {
+            true => Ok(tf.per_replica(vec![batch.clone(); replicas])),
+            false => tf.split_batch(batch, &scope),
+        });
+        if tf.is_check() {
+            return self.dataset.iterator(tf, &DISTRIBUTED_ITERATOR, present);
+        }
+        let on_step = move |tf: &Tf, each: Vec<u64>| {
+            let split = match each[..] {
+                [] => return,
+                [global] if !is_per_replica => shares(global, replicas as u64),
+                _ => each,
+            };
+            tf.machine.ledger.recorder.note_split(made_at, split);
+        };
+        self.dataset.announce(tf)?;
+        let (dataset, replicas) = (self.dataset.clone(), is_per_replica.then_some(replicas));
+        Source {
+            class: &DISTRIBUTED_ITERATOR,
+            dataset,
+            present,
+            replicas,
+            on_step: Some(Box::new(on_step)),
+        }
+        .open(tf)
+    }
+
+    fn element_spec(&self, tf: &Tf) -> Out<Value> {
+        let replicas = replica_count(&self.scope);
+        let even = self.static_rows().filter(|rows| rows % replicas as u64 == 0);
+        let rows = even.map_or(Dim::Dynamic, |rows| Dim::Known(rows as i64 / replicas as i64));
+        self.dataset.element.to_value(&tf.vm, |like| {
+            let shape = if self.is_per_replica {
+                like.shape().clone()
+            } else {
+                spliced(like.shape(), 0, 1, &[rows])
+            };
+            Ok(spec_value(
+                tf,
+                vec![Spec::new(like.dtype(), crate::kernel::dynamic(&shape)); replicas],
+            ))
+        })
+    }
+}
+
+impl Tf {
+    /// Cuts a global batch into the replicas' shares.
+    pub fn split_batch(&self, batch: &Tensor, scope: &Scope) -> Out<Value> {
+        let replicas = replica_count(scope) as i64;
+        if batch.rank().is_none() {
+            return Ok(self.per_replica(vec![batch.clone(); replicas as usize]));
+        }
+        if let Some(rows) = batch.data().and_then(|data| data.shape().first()) {
+            let sizes = shares(*rows as u64, replicas as u64).into_iter().map(|share| share as i64);
+            return Ok(self.per_replica(self.split_sizes(batch, &Vec::from_iter(sizes), 0)?));
+        }
+        let number = |value: i64| self.scalar(DType::I32, value as f64);
+        let rows = self.slice(&self.shape(batch, DType::I32)?, &[Index::at(0)])?;
+        let share = self.floordiv(&self.add(&rows, &number(replicas - 1))?, &number(replicas))?;
+        let part = |replica: i64| {
+            let [start, stop] =
+                [replica, replica + 1].map(|index| self.mul(&share, &number(index)));
+            self.slice(
+                batch,
+                &[Index::Range {
+                    start: Some(start?.into()),
+                    stop: Some(stop?.into()),
+                    step: None,
+                }],
+            )
+        };
+        Ok(self.per_replica((0..replicas).map(part).collect::<Result<_, _>>()?))
+    }
+}
+
+pub(crate) fn is_distributed(value: &Value) -> bool {
+    value.payload::<Distributed>().is_some()
+}
 
 /// The dataset behind a distributed one, and whether each of its batches is for one replica.
 pub fn distributed_source(value: &Value) -> Option<(Rc<Dataset>, bool)> {
@@ -47,28 +150,28 @@ pub(super) fn distribute(tf: &Tf, args: &Args) -> Out<Value> {
 static INPUT_CONTEXT: ClassDef = ClassDef::new(
     "tensorflow.distribute",
     "InputContext",
-    &[&[tf!("get_per_replica_batch_size(self, global_batch_size)", |tf, args| Ok((args
-        .get::<u64>("global_batch_size")?
-        / tf.vm.plain_attr(&args[0], "num_replicas_in_sync")?.to::<u64>()?.max(1))
-    .into()))]],
+    &[&[tf!("get_per_replica_batch_size(self, global_batch_size)", |tf, args| {
+        let global = args.get::<u64>("global_batch_size")?;
+        let replicas = tf.vm.plain_attr(&args[0], "num_replicas_in_sync")?.to::<u64>()?.max(1);
+        if global % replicas != 0 {
+            return Err(value_error(format!(
+                "The `global_batch_size` {global} is not divisible by `num_replicas_in_sync` {replicas} "
+            ))
+            .into());
+        }
+        Ok((global / replicas).into())
+    })]],
 );
 
 pub(super) async fn distribute_from_function(tf: &Tf, args: &Args) -> Out<Value> {
-    if !tf.is_check() {
-        return Err(crate::lacks("`distribute_datasets_from_function`"));
-    }
     let replicas = replica_count(&args.this::<StrategyObject>()?.0).into();
     let sizes = [
         ("num_replicas_in_sync", replicas),
         ("num_input_pipelines", Value::Int(1)),
         ("input_pipeline_id", Value::Int(0)),
     ];
-    wrap(
-        tf,
-        args,
-        &tf.vm.call(&args["dataset_fn"], [tf.vm.object_with(&INPUT_CONTEXT, sizes)]).await?,
-        true,
-    )
+    let context = tf.vm.object_with(&INPUT_CONTEXT, sizes);
+    wrap(tf, args, &tf.vm.call(&args["dataset_fn"], [context]).await?, true)
 }
 
 fn wrap(tf: &Tf, args: &Args, dataset: &Value, is_per_replica: bool) -> Out<Value> {
@@ -84,5 +187,11 @@ fn wrap(tf: &Tf, args: &Args, dataset: &Value, is_per_replica: bool) -> Out<Valu
     if args["options"].is_none() {
         dataset.announce_distribution(tf, &scope)?;
     }
-    Ok(tf.vm.object(&DISTRIBUTED_DATASET, Distributed { dataset, scope, is_per_replica }))
+    let is_unbatched = dataset.element.leaves().iter().all(|like| like.rank() == Some(0));
+    if !tf.is_check() && !is_per_replica && is_unbatched && replica_count(&scope) > 1 {
+        // TensorFlow looks for a batch size among the sizes of a scalar.
+        return Err(tpulab_python::index_error("tuple index out of range").into());
+    }
+    let distributed = Distributed { dataset, scope, is_per_replica, made_at: tf.span() };
+    Ok(tf.vm.object(&DISTRIBUTED_DATASET, distributed))
 }

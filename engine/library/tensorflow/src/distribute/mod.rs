@@ -1,5 +1,7 @@
 //! `tf.distribute` and `tf.tpu`: finding a TPU, strategies, their scopes and their replicas.
 
+mod combine;
+mod context;
 mod dataset;
 mod per_replica;
 mod placement;
@@ -7,15 +9,18 @@ mod replica;
 mod resolver;
 mod scope;
 mod strategy;
+pub(crate) mod variables;
 
 use tpulab_events::Scope;
 use tpulab_python::{Maybe, Member, ModuleDef, Slot};
 
 pub use dataset::distributed_source;
+pub(crate) use dataset::{is_distributed, shares};
 pub use per_replica::PerReplica;
+pub(crate) use per_replica::PerReplicaSpec;
 pub(crate) use placement::DEVICE;
 pub(crate) use resolver::{
-    OF_CONFIG, connect, match_node_version, note_install, set_up_environment,
+    OF_CONFIG, connect, is_node, match_node_version, note_install, set_up_environment,
 };
 pub use resolver::{exception_caught, none_attribute};
 pub use scope::{Entered, forget_scope, unknown_scope};
@@ -38,7 +43,7 @@ pub(crate) static DISTRIBUTE: ModuleDef = ModuleDef {
     name: "tensorflow.distribute",
     members: &[
         strategy::MEMBERS,
-        replica::FUNCTIONS,
+        context::FUNCTIONS,
         &[
             Member::Module("ReduceOp", &REDUCE_OP),
             Member::Module("cluster_resolver", &CLUSTER_RESOLVER),
@@ -47,7 +52,7 @@ pub(crate) static DISTRIBUTE: ModuleDef = ModuleDef {
     ],
 };
 
-names!(REDUCE_OP = "tensorflow.distribute.ReduceOp": "SUM" = "SUM", "MEAN" = "MEAN");
+names!(REDUCE_OP = "tensorflow.distribute.ReduceOp": "SUM" = "ReduceOp.SUM", "MEAN" = "ReduceOp.MEAN");
 
 static CLUSTER_RESOLVER: ModuleDef = ModuleDef {
     name: "tensorflow.distribute.cluster_resolver",

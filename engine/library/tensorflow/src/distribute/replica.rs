@@ -1,97 +1,45 @@
-//! Running a function on every replica, and combining what they give.
+//! Running a function on every replica.
 
 use std::rc::Rc;
 
 use tpulab_events::{Event, KerasLoop, Scope, Step};
-use tpulab_python::{Args, Call, ClassDef, Dict, Member, Next, Value, exceptions::VALUE_ERROR};
-use tpulab_tensor::{DType, Graph, Index, Tensor};
+use tpulab_python::{Args, Call, Dict, Member, Next, Value};
+use tpulab_tensor::{Graph, Tensor};
 
-use super::{
-    PerReplica,
-    strategy::{StrategyObject, replica_count},
+use super::{PerReplica, per_replica::ORIGINALS, strategy::StrategyObject};
+use crate::{
+    Nest, Out, Tf, Traced,
+    function::{FunctionObject, is_traced, name_of},
+    lost, tf,
 };
-use crate::{Nest, Out, Tf, getter, lost, ops::nn::scaled, raise, tf};
 
 pub(super) static METHODS: &[Member] = &[
     tf!("run(self, fn, args=(), kwargs=None, ~options=None)", async run),
     tf!("experimental_run_v2(self, fn, args=(), kwargs=None, ~options=None)", async run),
     tf!("experimental_run(self, fn, input_iterator)", async run_on_next),
-    tf!("reduce(self, reduce_op, value, axis)", reduce),
-    tf!("gather(self, value, axis)", |tf, args| {
-        Nest::of(&tf.vm, &args["value"])?.to_value(&tf.vm, |leaf| {
-            match leaf.payload::<PerReplica>() {
-                Some(each) => Ok(tf.wrap(tf.concat(&each.0, args.get("axis")?)?)),
-                None => Ok(leaf.clone()),
-            }
-        })
-    }),
-    tf!("experimental_local_results(self, value)", |tf, args| {
-        let value = Nest::of(&tf.vm, &args["value"])?;
-        if value.unknown_part().is_some() {
-            return Err(lost());
-        }
-        let count = value
-            .leaves()
-            .iter()
-            .find_map(|leaf| Some(leaf.payload::<PerReplica>()?.0.len()))
-            .unwrap_or(1);
-        Ok(Value::tuple(
-            (0..count)
-                .map(|replica| tf.on_replica(&args["value"], replica))
-                .collect::<Out<Vec<_>>>()?,
-        ))
-    }),
 ];
 
-pub(super) static FUNCTIONS: &[Member] =
-    &[tf!("get_replica_context()", |tf, _| match tf.scope() {
-        Scope::Unknown => Err(lost()),
-        Scope::Strategy(_) if tf.replica_strategy().is_none() => Ok(Value::None),
-        scope => Ok(tf.vm.object_with(
-            &REPLICA_CONTEXT,
-            [("num_replicas_in_sync", replica_count(&scope).into())]
-        )),
-    })];
-
-static REPLICA_CONTEXT: ClassDef = ClassDef::new(
-    "tensorflow.distribute",
-    "ReplicaContext",
-    &[&[
-        getter!("replica_id_in_sync_group", |tf, _| Ok(tf.wrap(tf.replica_id()?))),
-        tf!("all_reduce(self, reduce_op, value)", |tf, args| {
-            let share = if is_mean(&args["reduce_op"])? {
-                1.0 / replica_count(&tf.scope()) as f64
-            } else {
-                1.0
-            };
-            Nest::of(&tf.vm, &args["value"])?.to_value(&tf.vm, |leaf| {
-                Ok(tf.wrap(scaled(tf, &tf.all_reduce_sum(&tf.tensor(leaf)?)?, share)?))
-            })
-        }),
-    ]],
-);
-
-fn is_mean(reduce_op: &Value) -> Out<bool> {
-    match &*reduce_op.to::<Rc<str>>()?.to_uppercase() {
-        "MEAN" => Ok(true),
-        "SUM" => Ok(false),
-        other => Err(raise(&VALUE_ERROR, format!("'{other}' is not a valid ReduceOp"))),
-    }
-}
+type Ranges = [Option<(f64, f64)>];
 
 async fn run(tf: &Tf, args: &Args) -> Out<Value> {
     let scope = &args.this::<StrategyObject>()?.0;
     if args.callee() != "run" {
         tf.emit(&Event::DatedApi(args.callee()))?;
     }
+    super::combine::require_cross_replica(tf)?;
+    if !tf.is_check() && !matches!(args["args"].plain(), Value::List(_) | Value::Tuple(_)) {
+        let found = args["args"].type_name();
+        return Err(tpulab_python::value_error(format!(
+            "positional args must be a list or tuple, got <class '{found}'>"
+        ))
+        .into());
+    }
     // In an unknown scope the caller is unknown too, and may be traced.
     let is_called_eagerly =
         !tf.is_tracing() && tf.scope() != Scope::Unknown && !tf.runs_functions_eagerly();
     tf.emit(&Event::StrategyRun {
         scope,
-        is_eager: is_called_eagerly
-            && !args["fn"].is_unknown()
-            && !crate::function::is_traced(&args["fn"]),
+        is_eager: is_called_eagerly && !args["fn"].is_unknown() && !is_traced(&args["fn"]),
     })?;
     let positional = tf.vm.if_known(tf.vm.collect(&args["args"]).await)?;
     let mut call = Call {
@@ -113,21 +61,6 @@ async fn run_on_next(tf: &Tf, args: &Args) -> Out<Value> {
     tf.run_on_replicas(&args.this::<StrategyObject>()?.0, &args["fn"], Call::new([batch])).await
 }
 
-fn reduce(tf: &Tf, args: &Args) -> Out<Value> {
-    let (axis, is_mean) = (args.get::<Option<i64>>("axis")?, is_mean(&args["reduce_op"])?);
-    Nest::of(&tf.vm, &args["value"])?.to_value(&tf.vm, |leaf| {
-        let each = leaf
-            .payload::<PerReplica>()
-            .map_or_else(|| Out::Ok(vec![tf.tensor(leaf)?]), |each| Ok(each.0.clone()))?;
-        let all = match axis {
-            Some(axis) => tf.concat(&each, axis)?,
-            None => tf.stack(&each, 0)?,
-        };
-        let axes = Some(&[axis.unwrap_or_default()][..]);
-        Ok(tf.wrap(if is_mean { tf.mean(&all, axes, false)? } else { tf.sum(&all, axes, false)? }))
-    })
-}
-
 impl Tf {
     /// What one replica sees of `value`.
     pub fn on_replica(&self, value: &Value, replica: usize) -> Out<Value> {
@@ -141,11 +74,29 @@ impl Tf {
         })
     }
 
+    /// As [`Tf::on_replica`], but what was not a tensor when the program gave it is none now.
+    pub(super) fn as_given_to(&self, value: &Value, replica: usize) -> Out<Value> {
+        let given = |leaf: &Value| {
+            leaf.as_object()?.attrs.get(ORIGINALS)?.to::<Vec<Value>>().ok()?.get(replica).cloned()
+        };
+        let parts = Nest::of(&self.vm, value)?;
+        if parts.leaves().into_iter().all(|leaf| given(leaf).is_none()) {
+            return self.on_replica(value, replica);
+        }
+        parts.to_value(&self.vm, |leaf| {
+            given(leaf).map_or_else(|| self.on_replica(leaf, replica), Ok)
+        })
+    }
+
     /// `strategy.run`: traces `function` once, and runs a copy on each replica in lockstep.
     pub async fn run_on_replicas(&self, scope: &Scope, function: &Value, call: Call) -> Out<Value> {
         let Some(strategy) = scope.strategy() else {
             return Ok(self.vm.invoke(function, call).await?);
         };
+        if !self.is_check() && strategy.replicas == 1 && !scope.is_tpu() {
+            let _replica = self.enter_replica(scope);
+            return Ok(self.vm.invoke(function, call).await?);
+        }
         let mut calls = vec![call; strategy.replicas];
         for (replica, call) in calls.iter_mut().enumerate() {
             for value in call.values_mut() {
@@ -153,23 +104,45 @@ impl Tf {
             }
         }
         let inputs = calls.iter().map(|call| self.inputs_of(call)).collect::<Out<Vec<_>>>()?;
-        let traced = {
-            let _replica = self.enter_replica(scope);
-            let outer_numerics = self.set_device_numerics(scope.is_tpu());
-            let traced = self.trace(function, self.most_general(calls)?).await;
-            self.set_device_numerics(outer_numerics);
-            traced?
-        };
-        self.step_runs(scope, &inputs[0], &traced.graph, None, &[])?;
+        let traced = self.trace_step(scope, function, self.most_general(calls)?).await?;
+        if self.is_check() || !traced.has_run() {
+            self.announce_step(&name_of(function), scope, &inputs[0], &traced.graph, None)?;
+        }
         traced.announce(self)?;
-        let outputs = self.replicate(&traced.graph, inputs)?;
+        let observer = (!self.is_check()).then(|| self.step_observer(&traced.graph));
+        let outputs = self.replicate_observed(&traced.graph, inputs, observer)?;
         let across_replicas = |index| {
             self.per_replica(outputs.iter().filter_map(|own| own.get(index).cloned()).collect())
         };
         traced.pack_with(self, (0..traced.graph.outputs().len()).map(across_replicas).collect())
     }
 
-    /// Tells the rules that a step is about to run.
+    async fn trace_step(&self, scope: &Scope, function: &Value, call: Call) -> Out<Rc<Traced>> {
+        let is_called_eagerly = !self.is_check() && !self.is_tracing();
+        let decorated =
+            function.payload::<FunctionObject>().filter(|_| !self.runs_functions_eagerly());
+        // Off the TPU, eager code on a replica has values, which a trace cannot give it.
+        let stays_eager = !self.is_tracing() && decorated.is_none() && !scope.is_tpu();
+        let _replica = self.enter_replica(scope);
+        let outer_numerics = self.set_device_numerics(scope.is_tpu());
+        let outer_eagerness = self.machine.traces_an_eager_step.get();
+        self.machine.traces_an_eager_step.set(outer_eagerness || stays_eager);
+        let traced = match decorated.filter(|_| is_called_eagerly) {
+            Some(decorated) => {
+                let owners = [
+                    self.strategy_value(scope),
+                    self.tpu_starts().map(|starts| starts.len()).into(),
+                ];
+                decorated.step(self, function, &call, &owners).await
+            }
+            None => self.trace(function, call).await.map(Rc::new),
+        };
+        self.machine.traces_an_eager_step.set(outer_eagerness);
+        self.set_device_numerics(outer_numerics);
+        traced
+    }
+
+    /// Tells the rules that one of Keras's steps is about to run.
     pub fn step_runs(
         &self,
         scope: &Scope,
@@ -178,17 +151,31 @@ impl Tf {
         keras: Option<&KerasLoop>,
         ranges: &[Option<(f64, f64)>],
     ) -> Out<()> {
-        self.emit(&Event::StepRuns(Step {
+        let name = keras.map_or("step", |keras| keras.method.name());
+        self.announce_step(name, scope, inputs, graph, keras.map(|keras| (keras, ranges)))
+    }
+
+    fn announce_step(
+        &self,
+        name: &str,
+        scope: &Scope,
+        inputs: &[Tensor],
+        graph: &Graph,
+        keras: Option<(&KerasLoop, &Ranges)>,
+    ) -> Out<()> {
+        let step = Step {
             scope,
             inputs,
             graph,
-            keras,
-            ranges,
+            keras: keras.map(|(keras, _)| keras),
+            ranges: keras.map_or(&[], |(_, ranges)| ranges),
             facts_of: &|variable| self.facts_of(variable),
             tpu_starts: &self.tpu_starts().unwrap_or_default(),
             may_place_softly: self.may_place_softly(),
             mixed_policy: self.machine.mixed_policy.get().known().ok().flatten(),
-        }))
+        };
+        self.note_step(&step, name);
+        self.emit(&Event::StepRuns(step))
     }
 
     /// The first replica's call, with dynamic sizes wherever another replica's differ.
@@ -218,29 +205,5 @@ impl Tf {
             })?;
         }
         Ok(call)
-    }
-
-    /// Cuts a global batch as TensorFlow does: each replica in turn takes an equal share, rounded up.
-    pub fn split_batch(&self, batch: &Tensor, scope: &Scope) -> Out<Value> {
-        let replicas = replica_count(scope) as i64;
-        if batch.rank().is_none() {
-            return Ok(self.per_replica(vec![batch.clone(); replicas as usize]));
-        }
-        let number = |value: i64| self.scalar(DType::I32, value as f64);
-        let rows = self.slice(&self.shape(batch, DType::I32)?, &[Index::at(0)])?;
-        let share = self.floordiv(&self.add(&rows, &number(replicas - 1))?, &number(replicas))?;
-        let part = |replica: i64| {
-            let [start, stop] =
-                [replica, replica + 1].map(|index| self.mul(&share, &number(index)));
-            self.slice(
-                batch,
-                &[Index::Range {
-                    start: Some(start?.into()),
-                    stop: Some(stop?.into()),
-                    step: None,
-                }],
-            )
-        };
-        Ok(self.per_replica((0..replicas).map(part).collect::<Result<_, _>>()?))
     }
 }

@@ -83,7 +83,7 @@ static CLUSTER_SPEC: ClassDef = ClassDef::new(
     })]],
 );
 
-fn is_node(tf: &Tf) -> bool {
+pub(crate) fn is_node(tf: &Tf) -> bool {
     tf.machine.target.platform == Platform::TpuNode
 }
 

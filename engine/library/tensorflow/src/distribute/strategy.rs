@@ -9,6 +9,8 @@ use tpulab_target::Version;
 use super::{dataset, replica, resolver};
 use crate::{Out, Tf, getter, lacks, lost, tf};
 
+const MOST_REPLICAS: usize = 64;
+
 pub(super) struct StrategyObject(pub(super) Scope);
 
 impl Payload for StrategyObject {
@@ -41,6 +43,8 @@ static STRATEGY: ClassDef = ClassDef::new(
             ),
         ],
         replica::METHODS,
+        super::combine::METHODS,
+        &[Member::run_only(&[getter!("extended", extended)])],
     ],
 );
 
@@ -66,13 +70,18 @@ static MIRRORED_STRATEGY: ClassDef = ClassDef::new(
     "MirroredStrategy",
     &[&[tf!("__init__(self, devices=None, cross_device_ops=None)", |tf, args| {
         // No target has a GPU, so unless it is given more devices it mirrors the one CPU.
-        if args.get::<Option<Vec<Value>>>("devices")?.is_some_and(|devices| devices.len() > 1) {
-            return Err(lacks("a `MirroredStrategy` over several devices"));
+        let devices =
+            args.get::<Option<Vec<Value>>>("devices")?.filter(|devices| !devices.is_empty());
+        let replicas = devices.map_or(1, |devices| devices.len());
+        if replicas > MOST_REPLICAS {
+            return Err(lacks(format!(
+                "a `MirroredStrategy` over more than {MOST_REPLICAS} devices"
+            )));
         }
         initialise(
             tf,
             args,
-            strategy(tf, StrategyKind::Mirrored, 1, "mirrored_strategy.MirroredStrategy"),
+            strategy(tf, StrategyKind::Mirrored, replicas, "mirrored_strategy.MirroredStrategy"),
         )
     })]],
 )
@@ -105,6 +114,21 @@ pub(super) fn replica_count(scope: &Scope) -> usize {
     scope.strategy().map_or(1, |strategy| strategy.replicas)
 }
 
+static EXTENDED: ClassDef = ClassDef::new("tensorflow.distribute", "StrategyExtended", &[]);
+
+fn extended(tf: &Tf, this: &Value) -> Out<Value> {
+    let scope = &this.to::<Rc<StrategyObject>>()?.0;
+    let job = if scope.is_tpu() && resolver::is_node(tf) { "worker" } else { "localhost" };
+    let kind = if scope.is_tpu() { "TPU" } else { "CPU" };
+    let device =
+        |replica: usize| format!("/job:{job}/replica:0/task:0/device:{kind}:{replica}").into();
+    let devices = Value::tuple((0..replica_count(scope)).map(device));
+    Ok(tf.vm.object_with(
+        &EXTENDED,
+        [("worker_devices", devices.clone()), ("parameter_devices", devices)],
+    ))
+}
+
 fn has_strategy(tf: &Tf) -> Out<bool> {
     Some(tf.scope())
         .filter(|scope| *scope != Scope::Unknown)
@@ -132,6 +156,7 @@ struct Objects(RefCell<Vec<(Scope, Value)>>);
 
 fn initialise(tf: &Tf, args: &Args, scope: Scope) -> Out<Value> {
     args.object()?.attach(StrategyObject(scope.clone()));
+    tf.note_strategy(&scope);
     tf.vm.extension(Objects::default).0.borrow_mut().push((scope, args[0].clone()));
     Ok(Value::None)
 }

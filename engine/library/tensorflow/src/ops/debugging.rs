@@ -1,15 +1,13 @@
-//! `tf.debugging` and `tf.print`.
-
-use std::rc::Rc;
+//! `tf.debugging`.
 
 use tpulab_python::{Args, Member, ModuleDef, Value, composed, function};
-use tpulab_tensor::{Array, DType, Reduction, Runtime, Tensor};
+use tpulab_tensor::{Reduction, Runtime, Tensor};
 
 use super::{
     math::BinaryOp,
     recorded::{recorded, same},
 };
-use crate::{Out, Tf, lacks, tf};
+use crate::{Out, Tf, tf};
 
 macro_rules! comparisons {
     ($parameters:literal: $($name:literal => $compare:ident),*) => {
@@ -27,7 +25,6 @@ static ASSERT: &[Member] =
     })];
 
 pub(crate) static OF_TENSORFLOW: &[Member] = &[
-    tf!("print(*inputs, ~output_stream=None, summarize=3, sep=' ', end=None, name=None)", print),
     Member::Module("debugging", &DEBUGGING),
     Member::Constant("Assert", |vm| vm.plain_attr(&vm.module(&DEBUGGING), "Assert")),
 ];
@@ -72,34 +69,4 @@ fn assert_that(tf: &Tf, args: &Args, compare: BinaryOp) -> Out<Value> {
 
 fn assert_all(tf: &Tf, conditions: &Tensor, message: &str) -> Out<Value> {
     Ok(tf.assert(&tf.reduce(Reduction::All, conditions, None, false)?, message)?.into())
-}
-
-/// A run prints strings and integer scalars, whose text does not depend on TensorFlow's formats.
-fn print(tf: &Tf, args: &Args) -> Out<Value> {
-    if tf.is_check() {
-        let inputs = tf.tensors_among(args.extra.values())?;
-        return Ok(tf
-            .unemulated("PrintV2", &Vec::from_iter(&inputs), Vec::new())
-            .map(drop)?
-            .into());
-    }
-    let inputs = args.rest()?.iter().map(|input| tf.tensor(input)).collect::<Out<Vec<_>>>()?;
-    let is_plain = |input: &Tensor| {
-        input.rank() == Some(0)
-            && input.dtype().is_some_and(|dtype| dtype.is_integer() || dtype == DType::String)
-    };
-    if !inputs.iter().all(is_plain) {
-        return Err(lacks("`tf.print` of anything but strings and integer scalars"));
-    }
-    let word = |scalar: &Array| match scalar.strings().as_deref() {
-        Ok([text]) => String::from_utf8_lossy(text).into_owned(),
-        _ => scalar.item_i64().unwrap_or_default().to_string(),
-    };
-    let (vm, separator) = (tf.vm.clone(), args.get::<Rc<str>>("sep")?);
-    let end = args.get::<Option<Rc<str>>>("end")?.unwrap_or("\n".into());
-    let write = move |scalars: &[Array]| {
-        // Passing the limit on output stops the program at its next print.
-        vm.print_error(&(Vec::from_iter(scalars.iter().map(word)).join(&separator) + &end)).ok();
-    };
-    Ok(tf.callback("PrintV2", &Vec::from_iter(&inputs), Rc::new(write))?.into())
 }

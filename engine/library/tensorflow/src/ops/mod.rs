@@ -2,7 +2,6 @@
 
 pub(crate) mod array;
 pub(crate) mod assignment;
-pub(crate) mod control;
 pub(crate) mod create;
 pub(crate) mod csv;
 pub(crate) mod debugging;
@@ -15,6 +14,7 @@ pub(crate) mod operators;
 pub(crate) mod parsing;
 pub(crate) mod pictures;
 pub(crate) mod positions;
+pub(crate) mod print;
 pub(crate) mod python;
 pub(crate) mod random;
 pub(crate) mod rearrange;

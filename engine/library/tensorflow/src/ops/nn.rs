@@ -124,7 +124,7 @@ pub(crate) static NN: ModuleDef = ModuleDef {
                 }
             ),
             op!(
-                "compute_average_loss(per_example_loss, ~sample_weight=None, global_batch_size=None)",
+                "compute_average_loss(per_example_loss, sample_weight=None, global_batch_size=None)",
                 average_loss
             ),
         ],
@@ -181,7 +181,14 @@ pub fn sparse_cross_entropy(tf: &Tf, labels: &Tensor, logits: &Tensor) -> Out<Te
     let classes = tf.slice(&tf.shape(logits, DType::I32)?, &[tpulab_tensor::Index::at(-1)])?;
     // Gathering, unlike `one_hot`, refuses a label that is out of range.
     let all = tf.range(&tf.scalar(DType::I32, 0.0), &classes, &tf.scalar(DType::I32, 1.0))?;
-    let targets = tf.one_hot(&tf.gather(&all, labels, 0)?, &classes, -1, DType::F32)?;
+    let checked = tf.gather(&all, labels, 0)?;
+    let targets = if tf.device_numerics() && !tf.is_check() {
+        // A TPU makes NaN of such a label. The unused gather stays in the graph for the rules.
+        let targets = tf.one_hot(labels, &classes, -1, DType::F32)?;
+        tf.div(&targets, &tf.sum(&targets, Some(&[-1]), true)?)?
+    } else {
+        tf.one_hot(&checked, &classes, -1, DType::F32)?
+    };
     Ok(softmax_cross_entropy(tf, &tf.cast_like(&targets, logits)?, logits)?)
 }
 
@@ -196,7 +203,25 @@ fn moments(tf: &Tf, args: &Args) -> Out<Value> {
 }
 
 fn average_loss(tf: &Tf, args: &Args) -> Out<Tensor> {
-    let losses = tf.tensor(&args[0])?;
+    let mut losses = tf.tensor(&args[0])?;
+    if losses.rank() == Some(0) {
+        let message =
+            "Invalid value passed for `per_example_loss`. Expected a tensor with at least rank 1.";
+        return Err(tpulab_python::value_error(message).into());
+    }
+    if !args["sample_weight"].is_none() {
+        let mut weights = tf.cast_like(&tf.tensor(&args["sample_weight"])?, &losses)?;
+        match weights.rank().zip(losses.rank()) {
+            Some((ours, theirs)) if ours == theirs + 1 => {
+                weights = tf.squeeze(&weights, Some(&[-1]))?
+            }
+            Some((ours @ 1.., theirs)) if ours + 1 == theirs => {
+                weights = tf.expand_dims(&weights, -1)?
+            }
+            _ => {}
+        }
+        losses = tf.mul(&losses, &weights)?;
+    }
     let examples = match &args["global_batch_size"] {
         Value::None => {
             let rows = tf.slice(&tf.shape(&losses, DType::I32)?, &[tpulab_tensor::Index::at(0)])?;
