@@ -12,7 +12,7 @@ use crate::{Array, Binary, Comparison, DType, Result, Runtime, Unary, Variable};
 /// Long enough to hide the choice of an instruction, and short enough for the registers to fit.
 const BLOCK: usize = 512;
 
-/// One unit of fuel takes this many elements through an instruction.
+/// One unit of fuel takes this many elements through the cheapest instruction.
 const ELEMENTS_PER_FUEL: u64 = 8;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +23,20 @@ pub(super) enum Operation {
     Select,
     Copy,
     ToBfloat16,
+}
+
+impl Operation {
+    /// Its time for an element, where a vectorised addition takes one.
+    fn cost(self) -> u64 {
+        use {Binary::*, Unary::*};
+        match self {
+            Self::Unary(Neg | Abs | Square | Relu | Sqrt | Rsqrt | Reciprocal) => 1,
+            Self::Binary(Add | Sub | Mul | Div | Maximum | Minimum | ReluGradient) => 1,
+            Self::Unary(Exp | Tanh | Sigmoid) => 4,
+            Self::Unary(_) | Self::Binary(_) => 24,
+            _ => 1,
+        }
+    }
 }
 
 /// How an input is broadcast: each of its `len` elements is repeated, and then all are.
@@ -108,7 +122,8 @@ fn load(input: &Array, spread: Spread, start: usize, block: &mut [f32]) {
 impl Chain {
     pub fn run(&self, rt: &Runtime, inputs: &mut [Array]) -> Result<Vec<Array>> {
         let count = element_count(&self.shape);
-        let work = (self.instructions.len() + self.stores.len()) as u64;
+        let costs = self.instructions.iter().map(|instruction| instruction.operation.cost());
+        let work = costs.sum::<u64>() + self.stores.len() as u64;
         rt.budget().spend(FUEL_PER_OP + count * work / ELEMENTS_PER_FUEL)?;
         rt.budget().reserve(count * self.stores.len() as u64, 4)?;
         let count = count as usize;

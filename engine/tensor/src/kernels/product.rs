@@ -7,14 +7,18 @@ use crate::CAN_RUN;
 use crate::array::Real;
 use crate::buffers::Scratch;
 
-/// A tile is this many rows by two vectors. A larger one needs more than the 15 registers that a
-/// browser has for it on x86.
+/// A tile is this many rows by two vectors. A larger one spills from the 15 registers that a browser
+/// has for it on x86, unless the compiler happens to order it well.
 const TILE_ROWS: usize = 4;
 const PANEL_WIDTH: usize = if cfg!(target_arch = "x86_64") { 16 } else { 8 };
 
 /// A block of the right side, which stays in the second-level cache while the left passes by.
 const BLOCK_DEPTH: usize = 256;
 const BLOCK_WIDTH: usize = 256;
+const PANELS_PER_BLOCK: usize = BLOCK_WIDTH / PANEL_WIDTH;
+
+/// The copy of a right side is not counted against a run's memory, so a larger one is not made.
+const MOST_PACKED: u64 = 1 << 25;
 
 /// Rows of values, which may lie apart and may be read as columns.
 #[derive(Clone, Copy)]
@@ -77,13 +81,14 @@ pub(crate) struct Multiplier<'a, T: Real> {
 impl<'a, T: Real> Multiplier<'a, T> {
     /// It will multiply `left_rows` rows in all. With `rounds`, both sides are read as bfloat16.
     pub fn new(matrix: Matrix<'a, T>, left_rows: usize, rounds: bool) -> Self {
+        let width = matrix.columns.next_multiple_of(PANEL_WIDTH);
         let is_worth_packing = match left_rows {
             _ if matrix.rows < 1 || matrix.columns < 2 => false,
+            _ if matrix.rows as u64 * width as u64 > MOST_PACKED => false,
             0..=2 => matrix.transposed && matrix.rows * matrix.columns > 64,
             _ => true,
         };
         let panels = (CAN_RUN && is_worth_packing).then(|| {
-            let width = matrix.columns.next_multiple_of(PANEL_WIDTH);
             let mut panels = Scratch::new(matrix.rows * width);
             for (block, values) in panels.chunks_mut(BLOCK_DEPTH * width).enumerate() {
                 let depth = values.len() / width;
@@ -148,8 +153,6 @@ impl<'a, T: Real> Multiplier<'a, T> {
         }
     }
 }
-
-const PANELS_PER_BLOCK: usize = BLOCK_WIDTH / PANEL_WIDTH;
 
 /// Copies the `WIDTH` columns from a corner downwards, with zeros past the matrix's edge.
 fn pack<T: Real, const WIDTH: usize>(
