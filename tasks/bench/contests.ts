@@ -13,7 +13,12 @@ function trainingStep(key: string, title: string, work: Training): Contest {
     rivals: [
       // The device rounds the operands of its products to bfloat16.
       { ...fit("tpulab, tpu-vm", work, "tpu-vm"), goal: { atMost: 1.3 }, tolerance: 1e-2 },
-      { ...peer("TensorFlow.js, wasm", "tfjs", "train", work, "wasm"), goal: { atLeast: 6 } },
+      // Its Adam adds epsilon after the correction for bias, and Keras's before.
+      {
+        ...peer("TensorFlow.js, wasm", "tfjs", "train", work, "wasm"),
+        goal: { atLeast: 6 },
+        tolerance: 5e-3,
+      },
       { ...peer("jax-js, wasm", "jax", "train", work, "wasm"), goal: { atLeast: 1 } },
     ],
   };
