@@ -47,7 +47,11 @@ pub(super) fn program(
     let outputs: Vec<Slot> =
         graph.outputs().iter().map(|output| builder.slot(output)).collect::<Option<_>>()?;
     let steps = prune::steps(builder.drafts, &outputs);
-    Some(Program { place, table: builder.table, arguments, steps, outputs })
+    let accesses = (graph.0.nodes.iter())
+        .filter(|node| matches!(node.kind(), Kind::Read | Kind::Assign(_)))
+        .map(|node| node.op.clone())
+        .collect();
+    Some(Program { place, table: builder.table, arguments, steps, outputs, accesses })
 }
 
 fn static_shape(tensor: &Tensor) -> Option<Vec<usize>> {

@@ -125,6 +125,9 @@ impl Runtime {
         if !copies[1..].iter().all(|arguments| fits(arguments, &entry.arguments)) {
             return None;
         }
+        if matches!(&entry.stage, Stage::Compiled(program) if program.is_stale()) {
+            entry.stage = Stage::Seen;
+        }
         if let Stage::Seen = entry.stage {
             entry.stage = match self.specialize(graph, entry.arguments.iter().map(Array::spec)) {
                 Ok((special, arguments)) => {

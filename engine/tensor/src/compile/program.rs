@@ -6,7 +6,7 @@ use super::Place;
 use super::chain::Chain;
 use crate::replay::data_of;
 use crate::runtime::Replica;
-use crate::{Array, Error, Op, Result, Runtime, Shape, Site, Spec, Tensor, Variable};
+use crate::{Array, Error, Kind, Op, Result, Runtime, Shape, Site, Spec, Tensor, Variable};
 
 /// A value's place in a run's table.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -53,6 +53,8 @@ pub(super) struct Program {
     pub arguments: Vec<(usize, Slot)>,
     pub steps: Vec<Step>,
     pub outputs: Vec<Slot>,
+    /// The reads and assignments that it takes to be of plain variables.
+    pub accesses: Vec<Rc<dyn Op>>,
 }
 
 impl Place {
@@ -62,6 +64,11 @@ impl Place {
 }
 
 impl Program {
+    /// Whether a variable has since been given a copy on each replica.
+    pub fn is_stale(&self) -> bool {
+        self.accesses.iter().any(|op| op.kind() == Kind::Other)
+    }
+
     /// Each copy's outputs. The arguments have the specs that it was compiled for.
     pub fn run(&self, rt: &Runtime, copies: &[Vec<Tensor>]) -> Result<Vec<Vec<Array>>> {
         let mut table = self.table.clone();
