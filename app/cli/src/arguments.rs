@@ -68,7 +68,7 @@ pub struct ExplainArguments {
 pub struct RunArguments {
     /// A Python file, a notebook, or `-` for standard input
     pub path: PathBuf,
-    /// What does the arithmetic
+    /// What runs the training steps of Keras's `fit`
     #[arg(long, default_value = "cpu")]
     pub backend: Backend,
     /// A file or folder that the program may read, by the same path (repeatable)
@@ -116,7 +116,10 @@ pub enum ReportFormat {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Backend {
+    /// The GPU, unless its adapter is a software one or the model is tiny
+    Auto,
     Cpu,
+    /// The GPU, or the CPU with a message where it cannot be used
     Gpu,
 }
 

@@ -8,7 +8,8 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use tpulab_engine::{Figure, RunErrorKind, World};
+use tpulab_engine::{BackendChoice, Figure, RunErrorKind, World};
+use tpulab_gpu::Gpu;
 
 use crate::{
     Status,
@@ -57,18 +58,29 @@ impl World for Streams {
 
 pub fn run(arguments: &RunArguments) -> Result<Status> {
     let program = input::read(&arguments.path)?;
-    if arguments.backend == Backend::Gpu {
-        terminal::log("tpulab: the gpu backend is not available; use `--backend cpu`\n");
-        return Ok(Status::NotEmulated);
-    }
     let settings = arguments.target.settings();
     let pyproject = Pyprojects::default().nearest(&arguments.path)?;
     let project = Folder::around(&arguments.path, &pyproject);
     let (path, source) = (&program.path, &program.source);
     let figures = Figures::new(arguments.figures.clone())?;
     let world = Rc::new(Streams { data: input::read_data(&arguments.data)?, figures });
-    let run = tpulab_engine::run_in(&project, path, source, &settings, world);
+    let choice = match arguments.backend {
+        Backend::Auto => BackendChoice::Auto,
+        Backend::Cpu => BackendChoice::Cpu,
+        Backend::Gpu => BackendChoice::Gpu,
+    };
+    let gpu = Rc::new(Gpu::new(choice, world.clone()));
+    let run = tpulab_engine::run_on(Some(gpu.clone()), &project, path, source, &settings, world);
     let report = pollster::block_on(run).with_context(|| program.path.clone())?;
+    // A choice by hand that never reached the GPU has already been explained.
+    if let Some(trained) =
+        gpu.report().filter(|it| choice == BackendChoice::Auto || it.gpu.steps > 0)
+    {
+        let (name, reason) = (trained.backend.name(), &trained.reason);
+        let work = trained.gpu.per_step().map(|work| format!("; the GPU took {work}"));
+        let work = work.unwrap_or_default();
+        terminal::log(&format!("tpulab: trained on the {name}, because {reason}{work}\n"));
+    }
     let Some(error) = report.error else { return Ok(Status::Success) };
     terminal::log(&format!("{}\n", error.traceback.trim_end()));
     if let Some(rule) = error.rule {

@@ -1,5 +1,6 @@
 //! The `tpulab` binary, used as people use it.
 
+mod backends;
 mod data;
 mod fixes;
 mod formats;
@@ -152,13 +153,6 @@ fn every_listed_rule_is_explained() {
         assert!(table.contains(summary) && page.contains(summary), "{rule}");
         assert!(page.contains("```python broken") && page.contains("```python fixed"), "{rule}");
     }
-}
-
-#[test]
-fn the_gpu_backend_is_not_available() {
-    let outcome = Folder::with(&[("a.py", "")]).tpulab("run a.py --backend gpu");
-    assert_eq!(outcome.status, 3);
-    assert!(outcome.stderr.contains("not available"));
 }
 
 #[test]
