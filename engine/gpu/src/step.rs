@@ -19,21 +19,22 @@ pub struct Step {
     shapes: Vec<Spec>,
     pub lowered: Lowered,
     pub executable: Executable,
-    /// What the CPU charges for the next step, and for each later one, which it has compiled.
-    fuel: Cell<[u64; 2]>,
+    /// What the CPU charges for the next step, the one after, and each later one.
+    fuel: Cell<[u64; 3]>,
 }
 
 fn array(dtype: DType, shape: &[usize], elements: &[f32]) -> Result<Array> {
     Ok(Array::from_f32(shape, elements.to_vec())?.cast(dtype)?)
 }
 
-/// Runs the step twice on the CPU and undoes that, so that the CPU alone defines what it costs.
-fn fuel_of(rt: &Runtime, graph: &Graph, batch: &[Tensor]) -> Result<[u64; 2]> {
+/// Runs the step on the CPU and undoes that, so that the CPU alone defines what it costs. The CPU
+/// compiles a step in its second run, so the cost is steady from the third.
+fn fuel_of(rt: &Runtime, graph: &Graph, batch: &[Tensor]) -> Result<[u64; 3]> {
     let before = Snapshot::take(rt, &graph.variables());
-    let [(result, first), (_, later)] =
-        [(); 2].map(|()| rt.budget().free_of_charge(|| rt.call(graph, batch)));
+    let [(result, first), (_, second), (_, steady)] =
+        [(); 3].map(|()| rt.budget().free_of_charge(|| rt.call(graph, batch)));
     before.restore(rt);
-    Ok(result.map(|_| [first, later])?)
+    Ok(result.map(|_| [first, second, steady])?)
 }
 
 impl Step {
@@ -67,8 +68,8 @@ impl Step {
             Output::Host(value) => Some(value.in_table(&table).clone()),
             Output::Device(..) => None,
         });
-        let [next, later] = self.fuel.get();
-        self.fuel.set([later; 2]);
+        let [next, after, steady] = self.fuel.get();
+        self.fuel.set([after, steady, steady]);
         rt.budget().spend(next)?;
         Ok((fed, outputs.collect()))
     }
