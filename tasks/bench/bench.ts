@@ -9,16 +9,21 @@ import { launchOptions } from "../browser.ts";
 import { build } from "../build.ts";
 import { TaskError } from "../commands.ts";
 import { serve } from "../serve.ts";
+import { holdNotebooks } from "./checks.ts";
 import { hold } from "./contest.ts";
 import { CONTESTS } from "./contests.ts";
 import { installPeers, servePeers } from "./peers.ts";
 import { hasHardware, tally, WEBGPU_FLAGS } from "./webgpu.ts";
 
 const KEYS = CONTESTS.map(({ key }) => key);
-const USAGE = `Usage: ./dev bench [--no-build] [--rounds=N] [${KEYS.join("|")}]...`;
+const USAGE = `Usage: ./dev bench [--no-build] [--rounds=N] [--notebooks=FOLDER] [${KEYS.join("|")}]...`;
 
 function parse(args: string[]) {
-  const options = { "no-build": { type: "boolean" }, rounds: { type: "string" } } as const;
+  const options = {
+    "no-build": { type: "boolean" },
+    rounds: { type: "string" },
+    notebooks: { type: "string" },
+  } as const;
   const { values, positionals } = parseArgs({ args, options, strict: false });
   const rounds = Number(values.rounds ?? 9);
   const isUnderstood =
@@ -26,11 +31,11 @@ function parse(args: string[]) {
     positionals.every((key) => KEYS.includes(key));
   if (!isUnderstood || !Number.isInteger(rounds) || rounds < 1) throw new TaskError(USAGE);
   const contests = CONTESTS.filter(({ key }) => !positionals.length || positionals.includes(key));
-  return { builds: !values["no-build"], rounds, contests };
+  return { builds: !values["no-build"], rounds, contests, notebooks: values.notebooks };
 }
 
 export async function bench(args: string[]): Promise<void> {
-  const { builds, rounds, contests } = parse(args);
+  const { builds, rounds, contests, notebooks } = parse(args);
   if (builds) build();
   installPeers();
   const browser = await chromium.launch(launchOptions(WEBGPU_FLAGS));
@@ -47,6 +52,8 @@ export async function bench(args: string[]): Promise<void> {
           : hold(contest, arena, rounds);
       console.log(`\n${await table}`);
     }
+    if (typeof notebooks === "string")
+      console.log(`\n${await holdNotebooks(notebooks, arena, rounds)}`);
   } finally {
     await browser.close();
     server.close();

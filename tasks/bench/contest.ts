@@ -33,7 +33,7 @@ export interface Contest {
   gpuSteps?: number;
 }
 
-function quantile(values: number[], share: number): number {
+export function quantile(values: number[], share: number): number {
   const [sorted, place] = [values.toSorted((a, b) => a - b), (values.length - 1) * share];
   const [below = Number.NaN, above = below] = sorted.slice(Math.floor(place));
   return below + (above - below) * (place % 1);
@@ -54,7 +54,7 @@ export function checkAgreement(
 }
 
 /** Each entrant's time in each round, after one round that warms up. */
-async function race(contest: Contest, arena: Arena, rounds: number): Promise<number[][]> {
+export async function race(contest: Contest, arena: Arena, rounds: number): Promise<number[][]> {
   const entrants = [contest.subject, ...contest.rivals];
   const times: number[][] = entrants.map(() => []);
   for (let round = 0; round <= rounds; round++) {

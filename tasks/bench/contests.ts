@@ -1,5 +1,6 @@
 // Who is compared with whom, on what.
 
+import { CHECK_CONTESTS } from "./checks.ts";
 import type { Contest } from "./contest.ts";
 import { fit, matmul } from "./ours.ts";
 import { peer } from "./peers.ts";
@@ -48,4 +49,5 @@ export const CONTESTS: Contest[] = [
   },
   gpuStep("lstm-gpu", "Step of the LSTM model on WebGPU", LSTM),
   gpuStep("dense-gpu", "Step of the dense model on WebGPU", DENSE),
+  ...CHECK_CONTESTS,
 ];

@@ -3,7 +3,9 @@
 import initialise, { PositionEncoding, Workspace } from "@astral-sh/ruff-wasm-web";
 import type { Lap } from "../workloads.ts";
 
-await initialise({ module_or_path: "peers/node_modules/@astral-sh/ruff-wasm-web/ruff_wasm_bg.wasm" });
+await initialise({
+  module_or_path: "peers/node_modules/@astral-sh/ruff-wasm-web/ruff_wasm_bg.wasm",
+});
 const workspace = new Workspace({ lint: { select: ["ALL"] } }, PositionEncoding.Utf16);
 
 /** The mean time to check the text with each edit in turn. */
