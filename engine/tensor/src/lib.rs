@@ -70,6 +70,7 @@ mod ops;
 mod replay;
 mod runtime;
 mod shape;
+mod streams;
 mod tape;
 mod tensor;
 mod variable;

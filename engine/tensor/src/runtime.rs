@@ -43,6 +43,7 @@ pub(crate) struct State {
     pub replica: Cell<Option<Replica>>,
     pub accelerator: RefCell<Option<Rc<dyn crate::Accelerator>>>,
     pub rng: RefCell<Pcg32>,
+    pub streams: crate::streams::Streams,
     /// Innermost last. The first is eager and is never removed.
     pub frames: RefCell<Vec<Frame>>,
 }
@@ -75,6 +76,7 @@ impl Runtime {
             replica: Cell::new(None),
             accelerator: RefCell::default(),
             rng: RefCell::new(Pcg32::seed_from_u64(0)),
+            streams: Default::default(),
             frames: RefCell::new(vec![Frame::default()]),
         }))
     }

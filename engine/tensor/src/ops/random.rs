@@ -5,6 +5,7 @@ use rand_distr::StandardNormal;
 use rand_pcg::Pcg32;
 
 use super::prelude::*;
+use crate::streams::Stream;
 
 #[derive(Clone, Copy)]
 enum Distribution {
@@ -13,7 +14,7 @@ enum Distribution {
     TruncatedNormal,
 }
 
-struct Random(Distribution, DType);
+struct Random(Distribution, DType, Stream);
 
 impl Random {
     fn draw(&self, rng: &mut Pcg32) -> f64 {
@@ -56,9 +57,7 @@ impl Op for Random {
     }
 
     fn run(&self, call: &Call) -> Result<Vec<Array>> {
-        let values = call
-            .rt
-            .with_rng(|rng| crate::buffers::collect((0..call.count()).map(|_| self.draw(rng))));
+        let values = self.2.draw(call.rt, |rng| crate::buffers::collect((0..call.count()).map(|_| self.draw(rng))));
         Ok(vec![Array::new(self.1, call.shape(), Elements::from_f64(self.1, values))])
     }
 
@@ -67,7 +66,7 @@ impl Op for Random {
     }
 }
 
-struct RandomIntegers;
+struct RandomIntegers(Stream);
 
 impl Op for RandomIntegers {
     fn name(&self) -> &str {
@@ -90,9 +89,7 @@ impl Op for RandomIntegers {
                 format!("Need minval < maxval, got {low} >= {high}"),
             ));
         }
-        let values = call
-            .rt
-            .with_rng(|rng| (0..call.count()).map(|_| rng.random_range(low..high)).collect());
+        let values = self.0.draw(call.rt, |rng| (0..call.count()).map(|_| rng.random_range(low..high)).collect());
         Ok(vec![Array::from_i64(call.inputs[1].dtype(), call.shape(), values)?])
     }
 
@@ -104,21 +101,21 @@ impl Op for RandomIntegers {
 impl Runtime {
     /// Floats in `[0, 1)`.
     pub fn random_uniform(&self, shape: &Tensor, dtype: DType) -> Result<Tensor> {
-        self.apply_one(Rc::new(Random(Distribution::Uniform, dtype)), &[shape])
+        self.apply_one(Rc::new(Random(Distribution::Uniform, dtype, self.stream())), &[shape])
     }
 
     /// Floats with mean 0 and standard deviation 1.
     pub fn random_normal(&self, shape: &Tensor, dtype: DType) -> Result<Tensor> {
-        self.apply_one(Rc::new(Random(Distribution::Normal, dtype)), &[shape])
+        self.apply_one(Rc::new(Random(Distribution::Normal, dtype, self.stream())), &[shape])
     }
 
     /// Standard normal floats, redrawn until they lie within 2 of zero.
     pub fn truncated_normal(&self, shape: &Tensor, dtype: DType) -> Result<Tensor> {
-        self.apply_one(Rc::new(Random(Distribution::TruncatedNormal, dtype)), &[shape])
+        self.apply_one(Rc::new(Random(Distribution::TruncatedNormal, dtype, self.stream())), &[shape])
     }
 
     /// Integers in `[low, high)`, of the dtype of those two scalars.
     pub fn random_integers(&self, shape: &Tensor, low: &Tensor, high: &Tensor) -> Result<Tensor> {
-        self.apply_one(Rc::new(RandomIntegers), &[shape, low, high])
+        self.apply_one(Rc::new(RandomIntegers(self.stream())), &[shape, low, high])
     }
 }

@@ -13,6 +13,9 @@ pub(super) static METHODS: &[Member] = &[
     function!("set_title(self, label, **kwargs)", async set_label),
     function!("set_xlabel(self, xlabel, **kwargs)", async set_label),
     function!("set_ylabel(self, ylabel, **kwargs)", async set_label),
+    function!("get_title(self)", get_label),
+    function!("get_xlabel(self)", get_label),
+    function!("get_ylabel(self)", get_label),
     function!("set_xlim(self, left=None, right=None)", set_limits),
     function!("set_ylim(self, bottom=None, top=None)", set_limits),
     Member::Alias("get_xlim", "set_xlim"),
@@ -45,7 +48,7 @@ const CORNERS: &[(&str, Option<Point>)] = &[
 
 /// Which axis a method such as `set_ylim` is about.
 fn dimension(args: &Args) -> usize {
-    usize::from(args.callee().starts_with("set_y"))
+    usize::from(args.callee().contains("et_y"))
 }
 
 async fn set(vm: &Vm, args: &Args) -> Res<Value> {
@@ -63,6 +66,14 @@ async fn set_label(vm: &Vm, args: &Args) -> Res<Value> {
         _ => panel.borrow_mut().axes[dimension(args)].label = label,
     }
     Ok(artist(vm, args))
+}
+
+fn get_label(_: &Vm, args: &Args) -> Res<Value> {
+    let panel = panel(args)?;
+    let panel = panel.borrow();
+    let is_title = args.callee() == "get_title";
+    let label = if is_title { &panel.title } else { &panel.axes[dimension(args)].label };
+    Ok(label.as_ref().map_or("", |label| &label.text).into())
 }
 
 fn set_limits(_: &Vm, args: &Args) -> Res<Value> {

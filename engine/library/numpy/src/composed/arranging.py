@@ -211,7 +211,7 @@ class _Numpy:
         )
 
     def concatenate(arrays: Any, axis: Any = 0, *, dtype: DTypeLike = None) -> Any:
-        parts = [np.asarray(array) for array in arrays]
+        parts = [np.asarray(array) for array in arrays]  # type: ignore[attr-defined]
         if dtype is not None:
             return np.concatenate([array.astype(dtype) for array in parts], axis)
         if not any(array.dtype == object for array in parts):

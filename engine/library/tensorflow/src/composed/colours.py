@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import tensorflow as tf
-from tensorflow._support import tensor, uniform_draw
+from tensorflow._support import tensor
 
 
 def convert_image_dtype(
@@ -102,19 +102,19 @@ def adjust_hue(image: Any, delta: Any, name: str | None = None) -> Any:
 
 
 def random_brightness(image: Any, max_delta: Any, seed: Any = None) -> Any:
-    return adjust_brightness(image, uniform_draw([], -max_delta, max_delta, seed))
+    return adjust_brightness(image, tf.random.uniform([], -max_delta, max_delta, seed=seed))
 
 
 def random_contrast(image: Any, lower: Any, upper: Any, seed: Any = None) -> Any:
-    return adjust_contrast(image, uniform_draw([], lower, upper, seed))
+    return adjust_contrast(image, tf.random.uniform([], lower, upper, seed=seed))
 
 
 def random_saturation(image: Any, lower: Any, upper: Any, seed: Any = None) -> Any:
-    return adjust_saturation(image, uniform_draw([], lower, upper, seed))
+    return adjust_saturation(image, tf.random.uniform([], lower, upper, seed=seed))
 
 
 def random_hue(image: Any, max_delta: Any, seed: Any = None) -> Any:
-    return adjust_hue(image, uniform_draw([], -max_delta, max_delta, seed))
+    return adjust_hue(image, tf.random.uniform([], -max_delta, max_delta, seed=seed))
 
 
 def stateless_random_brightness(image: Any, max_delta: Any, seed: Any) -> Any:

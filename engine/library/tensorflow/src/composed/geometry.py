@@ -3,7 +3,7 @@
 from typing import Any
 
 import tensorflow as tf
-from tensorflow._support import resample, sizes, static, tensor, uniform_draw
+from tensorflow._support import resample, sizes, static, tensor
 
 
 def _images(image: Any) -> Any:
@@ -154,7 +154,7 @@ def _cropped(value: Any, size: Any, draws: Any) -> Any:
 
 
 def random_crop(value: Any, size: Any, seed: Any = None, name: str | None = None) -> Any:
-    return _cropped(value, size, uniform_draw(tf.shape(size), 0.0, 1.0, seed))
+    return _cropped(value, size, tf.random.uniform(tf.shape(size), 0.0, 1.0, seed=seed))
 
 
 def stateless_random_crop(value: Any, size: Any, seed: Any, name: str | None = None) -> Any:
@@ -167,7 +167,7 @@ def _flipped(image: Any, flip: Any, seed: Any, is_stateless: Any) -> Any:
     draws = (
         tf.random.stateless_uniform(shape, seed)
         if is_stateless
-        else uniform_draw(shape, 0.0, 1.0, seed)
+        else tf.random.uniform(shape, 0.0, 1.0, seed=seed)
     )
     return tf.where(draws < 0.5, flip(x), x)
 

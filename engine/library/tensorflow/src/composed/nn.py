@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import tensorflow as tf
-from tensorflow._support import convolve, invalid, pool, sizes, tensor, uniform_draw
+from tensorflow._support import convolve, invalid, pool, sizes, tensor
 
 
 def _spatial(numbers: Any, rank: Any) -> Any:
@@ -225,7 +225,7 @@ def dropout(
 ) -> Any:
     x = tensor(x)
     shape = tf.shape(x) if noise_shape is None else noise_shape
-    is_kept = uniform_draw(shape, 0.0, 1.0, seed) >= tf.cast(rate, tf.float32)
+    is_kept = tf.random.uniform(shape, 0.0, 1.0, seed=seed) >= tf.cast(rate, tf.float32)
     return tf.where(is_kept, x / (1 - tensor(rate, x)), tf.zeros_like(x))
 
 

@@ -3,12 +3,16 @@
 from typing import Any
 
 import tensorflow as tf
-from tensorflow._support import invalid, kernel, seeded, sizes, tensor, uniform_draw
+from tensorflow._support import invalid, kernel, seeded, sizes, tensor
 
 
 def shuffle(value: Any, seed: Any = None, name: str | None = None) -> Any:
     x = tensor(value)
-    return tf.gather(x, tf.argsort(uniform_draw(sizes(x)[:1], 0.0, 1.0, seed))) if sizes(x) else x
+    return (
+        tf.gather(x, tf.argsort(tf.random.uniform(sizes(x)[:1], 0.0, 1.0, seed=seed)))
+        if sizes(x)
+        else x
+    )
 
 
 def _chosen(logits: Any, draws: Any, dtype: Any) -> Any:
@@ -25,7 +29,9 @@ def _draws_for(logits: Any, count: Any) -> Any:
 def categorical(
     logits: Any, num_samples: Any, dtype: Any = None, seed: Any = None, name: str | None = None
 ) -> Any:
-    return _chosen(logits, uniform_draw(_draws_for(logits, num_samples), 0.0, 1.0, seed), dtype)
+    return _chosen(
+        logits, tf.random.uniform(_draws_for(logits, num_samples), 0.0, 1.0, seed=seed), dtype
+    )
 
 
 def stateless_categorical(

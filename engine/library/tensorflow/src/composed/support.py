@@ -3,7 +3,6 @@
 from typing import Any
 
 import tensorflow as tf
-from tensorflow._support import kernel
 
 
 def tensor(value: Any, like: Any = None) -> Any:
@@ -37,17 +36,3 @@ def shaped_like(x: Any, items: Any, dtype: Any) -> Any:
 
 def invalid(message: Any) -> Any:
     return tf.errors.InvalidArgumentError(None, None, message)
-
-
-def uniform_draw(shape: Any, low: Any, high: Any, seed: Any) -> Any:
-    """In a graph, ops that have one seed draw the same numbers in step."""
-    if seed is None or tf.executing_eagerly():
-        return tf.random.uniform(shape, low, high)
-    draws = [0]
-
-    def count() -> Any:
-        draws[0] += 1
-        return [[seed, draws[0]]]
-
-    (key,) = kernel("RandomUniform", count, [], [tf.TensorSpec([2], tf.int64)], True)
-    return tf.random.stateless_uniform(shape, key, low, high)

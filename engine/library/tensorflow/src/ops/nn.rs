@@ -83,7 +83,7 @@ pub(crate) static NN: ModuleDef = ModuleDef {
             op!("embedding_lookup(params, ids, ~max_norm=None, name=None)", |tf, args| Ok(
                 tf.gather(&tf.tensor(&args[0])?, &tf.tensor(&args["ids"])?, 0)?
             )),
-            op!("dropout(x, rate, ~noise_shape=None, seed=None, name=None)", |tf, args| {
+            op!("dropout(x, rate, ~noise_shape=None, ~seed=None, name=None)", |tf, args| {
                 let x = tf.tensor(&args[0])?;
                 if tf.is_check() {
                     return Ok(x);

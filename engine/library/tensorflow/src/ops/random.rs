@@ -20,24 +20,30 @@ pub(crate) static RANDOM: ModuleDef = ModuleDef {
         &[
             composed!(crate::composed::RANDOM),
             tf!("set_seed(seed)", |tf, args| {
-                tf.set_seed(args.get::<Option<i64>>("seed")?.unwrap_or_default() as u64);
+                tf.set_global_seed(args.get::<Option<i64>>("seed")?.unwrap_or_default() as u64);
                 Ok(Value::None)
             }),
             op!(
                 "uniform(shape, minval=0, maxval=None, dtype='float32', seed=None, name=None)",
-                uniform
+                |tf, args| seeded(tf, args, || uniform(tf, args))
             ),
             op!(
                 "normal(shape, mean=0.0, stddev=1.0, dtype='float32', seed=None, name=None)",
-                |tf, args| { bell(tf, args, Runtime::random_normal) }
+                |tf, args| seeded(tf, args, || bell(tf, args, Runtime::random_normal))
             ),
             op!(
                 "truncated_normal(shape, mean=0.0, stddev=1.0, dtype='float32', seed=None, name=None)",
-                |tf, args| { bell(tf, args, Runtime::truncated_normal) }
+                |tf, args| seeded(tf, args, || bell(tf, args, Runtime::truncated_normal))
             ),
         ],
     ],
 };
+
+/// Gives the random ops that `draw` makes the call's `seed`.
+pub(super) fn seeded(tf: &Tf, args: &Args, draw: impl FnOnce() -> Out<Tensor>) -> Out<Tensor> {
+    let seed: Option<i64> = if tf.is_check() { None } else { args.get("seed")? };
+    tf.with_op_seed(seed.map(|seed| seed as u64), draw)
+}
 
 /// A distribution's parameter. An unknown one is taken for a scalar, which it nearly always is.
 fn parameter(tf: &Tf, value: &Value, dtype: DType) -> Out<Tensor> {
