@@ -60,9 +60,9 @@ impl Program<'_> {
             report.not_covered = Some(reason.clone());
             unfollowed.push((*span, format!("not covered: {reason}")));
         } else {
-            let (endings, ledger) = self.evaluate_now(&self.target, None);
+            let (endings, ledger) = self.evaluate_now(u32::MAX, &self.target, None);
             if ledger.has_untried_fallback.get() {
-                self.without_tpu().for_each(|verdict| ledger.record(verdict));
+                self.without_tpu(ledger.last_resolver_use.get()).for_each(|verdict| ledger.record(verdict));
             }
             report.trains_on = ledger.trains_on();
             verdicts.extend(ledger.take_verdicts());
@@ -84,11 +84,12 @@ impl Program<'_> {
         Outcome { report, excerpts: verdicts.iter().map(excerpt).collect(), verdicts }
     }
 
-    /// What goes wrong in the program's fallback for a machine with no TPU.
-    fn without_tpu(&self) -> impl Iterator<Item = Verdict> {
+    /// What goes wrong in the program's fallback for a machine with no TPU. Code after the
+    /// `last_use` of a resolver cannot miss one.
+    fn without_tpu(&self, last_use: u32) -> impl Iterator<Item = Verdict> {
         let mut target = self.target.clone();
         (target.platform, target.platform_assumed) = (Platform::Cpu, false);
-        let verdicts = self.evaluate_now(&target, None).1.take_verdicts();
+        let verdicts = self.evaluate_now(last_use, &target, None).1.take_verdicts();
         verdicts.into_iter().filter_map(where_the_resolver_works)
     }
 

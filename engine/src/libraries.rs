@@ -110,6 +110,7 @@ impl Library for Libraries {
     }
 
     fn observe(&self, vm: &Vm, span: Span, value: &Value) {
+        hooks::observe(vm, value);
         self.probe.iter().for_each(|probe| probe.observe(vm, span, value));
     }
 

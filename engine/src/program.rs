@@ -145,13 +145,17 @@ impl<'a> Program<'a> {
         (endings, ledger)
     }
 
-    /// Evaluates every cell without data.
+    /// Evaluates, without data, the statements that start no later than `last`.
     pub(crate) fn evaluate_now(
         &self,
+        last: u32,
         target: &Target,
         probe: Option<Rc<Probe>>,
     ) -> (Vec<Ending>, Rc<Ledger>) {
-        let cells = self.sources.cells_before(u32::MAX);
+        let mut cells = self.sources.cells_before(u32::MAX);
+        for cell in &mut cells {
+            *cell = &cell[..cell.partition_point(|statement| statement.span.start <= last)];
+        }
         let mut evaluation =
             pin!(self.evaluate(Mode::Check, &cells, target, Rc::new(Nowhere), probe));
         loop {

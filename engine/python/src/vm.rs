@@ -112,6 +112,11 @@ impl Vm {
         self.frames.borrow().iter().rfind(|frame| frame.is_shown()).cloned()
     }
 
+    /// The expression at the program's top level that has led here.
+    pub fn top_level_site(&self) -> Span {
+        self.frames.borrow().first().map(|frame| frame.site.get()).unwrap_or_default()
+    }
+
     /// Awaits `future` as if the program stood at `span`.
     pub async fn at<T>(&self, span: Span, future: impl Future<Output = T>) -> T {
         let Some(frame) = self.shown_frame() else { return future.await };

@@ -65,7 +65,7 @@ fn watch(
         return None;
     }
     let probe = Rc::new(Probe { place, seen: RefCell::default() });
-    program.evaluate_now(&program.target, Some(probe.clone()));
+    program.evaluate_now(u32::MAX, &program.target, Some(probe.clone()));
     let (span, values) = probe.seen.take()?;
     Some(program.remark(span, values.join("\n")))
 }

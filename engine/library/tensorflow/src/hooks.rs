@@ -3,7 +3,7 @@
 use tpulab_python::{Call, Res, Unknown, Value, Vm};
 
 pub use crate::distribute::{
-    ambient_strategy, exception_caught, forget_scope, none_attribute, unknown_scope,
+    ambient_strategy, exception_caught, forget_scope, none_attribute, observe, unknown_scope,
 };
 use crate::{TensorObject, Tf};
 

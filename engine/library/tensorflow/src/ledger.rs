@@ -16,6 +16,8 @@ pub struct Ledger {
     unfollowed: RefCell<Vec<Rc<Cause>>>,
     /// Where each training runs, and whether that is in doubt.
     trainings: RefCell<Vec<(Option<Device>, bool)>>,
+    /// The offset of the last top-level code that had to do with a resolver.
+    pub last_resolver_use: Cell<u32>,
     /// A resolver worked, and the program has a fallback for when it does not.
     pub has_untried_fallback: Cell<bool>,
     pub recorder: crate::record::Recorder,

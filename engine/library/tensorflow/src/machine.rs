@@ -17,7 +17,7 @@ use crate::{Ledger, Out, Tf, distribute::Distribution, errors};
 /// The rules, as the library sees them.
 pub type Judge = fn(&Event, &Target) -> Vec<Verdict>;
 
-/// Bounds a run's arithmetic: about 300 GFLOP of matrix products.
+/// Bounds a run's arithmetic: about 5 TFLOP of matrix products.
 const RUN_FUEL: u64 = 40_000_000_000;
 /// The attribute of an exception that names the rule behind it.
 const RULE_ATTRIBUTE: &str = "__tpulab_rule__";

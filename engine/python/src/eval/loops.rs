@@ -6,7 +6,7 @@ use super::{Evaluator, Exits, Flow, comprehension::Clauses};
 use crate::{BoxFuture, Join, Next, Res, Value};
 
 /// A check stops following a loop that has run this many laps and spent this many steps.
-const PATIENCE: [(u64, u64); 3] = [(512, 0), (10, 4_000), (2, 40_000)];
+const PATIENCE: [(u64, u64); 4] = [(512, 0), (10, 1_500), (4, 6_000), (2, 20_000)];
 /// Each summary lap sees what the one before made unknown, until nothing more is lost.
 pub(super) const SUMMARY_LAPS: usize = 6;
 

@@ -22,7 +22,7 @@ pub(crate) use placement::DEVICE;
 pub(crate) use resolver::{
     OF_CONFIG, connect, is_node, match_node_version, note_install, set_up_environment,
 };
-pub use resolver::{exception_caught, none_attribute};
+pub use resolver::{exception_caught, none_attribute, observe};
 pub use scope::{Entered, forget_scope, unknown_scope};
 pub use strategy::ambient_strategy;
 

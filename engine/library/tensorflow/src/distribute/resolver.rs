@@ -198,6 +198,13 @@ pub fn exception_caught(vm: &Vm, exception: &Object, handler: &Handler) {
     }
 }
 
+pub fn observe(vm: &Vm, value: &Value) {
+    if value.alternatives().iter().any(|value| value.is_instance(&RESOLVER)) {
+        let last_use = &Tf::new(vm).machine.ledger.last_resolver_use;
+        last_use.set(last_use.get().max(vm.top_level_site().start));
+    }
+}
+
 pub fn none_attribute(vm: &Vm, name: &str) -> Res<()> {
     let tf = Tf::new(vm);
     if ATTRIBUTES.contains(&name) {
