@@ -154,7 +154,7 @@ impl Tf {
         parts.map(|part| {
             part.map(|tensor| match part {
                 Part::Composite(..) => Ok(self.abstract_like(tensor, Shape::Dynamic)),
-                _ => Ok(self.abstract_like(tensor, tensor.shape().clone())),
+                _ => Ok(self.as_declared(tensor)),
             })
         })
     }

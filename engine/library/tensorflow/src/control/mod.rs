@@ -10,7 +10,7 @@ mod rows;
 
 use std::cell::Cell;
 
-use tpulab_python::{Held, Signal, Value, exceptions::RECURSION_ERROR};
+use tpulab_python::{Held, Signal, exceptions::RECURSION_ERROR};
 use tpulab_tensor::{Array, DType, Dim, Graph, Tensor};
 
 pub(crate) use directives::{OF_TENSORFLOW, unconverted};
@@ -44,7 +44,8 @@ impl Tf {
         let depth = nesting.depth.get();
         if depth >= DEEPEST_NESTING {
             let sites = self.vm.call_sites();
-            let is_recursive = sites.iter().filter(|&site| Some(site) == sites.last()).count() > 2;
+            let repeats = |site| sites.iter().filter(|&other| other == site).count() > 2;
+            let is_recursive = sites.iter().rev().take(4).any(repeats);
             return Err(match is_recursive {
                 true => raise(&RECURSION_ERROR, "maximum recursion depth exceeded"),
                 false => {

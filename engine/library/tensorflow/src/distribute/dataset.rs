@@ -1,10 +1,10 @@
 //! Datasets whose batches are split among replicas.
 
-use std::rc::Rc;
+use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 
 use tpulab_events::Scope;
 use tpulab_python::{Args, ClassDef, Member, Payload, Span, Value, value_error};
-use tpulab_tensor::{DType, Dim, Index, Spec, Tensor};
+use tpulab_tensor::{DType, Dim, Index, Shape, Spec, Tensor};
 
 use super::{
     per_replica::spec_value,
@@ -57,8 +57,16 @@ impl Distributed {
         let (scope, is_per_replica, made_at) =
             (self.scope.clone(), self.is_per_replica, self.made_at);
         let replicas = replica_count(&scope);
+        let leaves = self.dataset.element.leaves();
+        let is_unranked =
+            scope.is_tpu() && leaves.iter().any(|like| *like.shape() == Shape::Dynamic);
         let present = Box::new(move |tf: &Tf, batch: &Tensor| match is_per_replica {
             true => Ok(tf.per_replica(vec![batch.clone(); replicas])),
+            false if is_unranked && !tf.is_check() => {
+                let shares = tf.split_batch(batch, &scope)?;
+                tf.hide_ranks(&tf.disassemble(&shares, false)?.tensors());
+                Ok(shares)
+            }
             false => tf.split_batch(batch, &scope),
         });
         if tf.is_check() {
@@ -102,7 +110,31 @@ impl Distributed {
     }
 }
 
+/// The ids of the latest shares of batches whose dataset does not state their rank.
+#[derive(Default)]
+struct Unranked(RefCell<VecDeque<u64>>);
+
+const MOST_UNRANKED: usize = 1024;
+
 impl Tf {
+    fn hide_ranks(&self, shares: &[Tensor]) {
+        let unranked = self.vm.extension(Unranked::default);
+        let mut ids = unranked.0.borrow_mut();
+        shares.iter().for_each(|share| ids.push_front(share.id()));
+        ids.truncate(MOST_UNRANKED);
+    }
+
+    /// A tensor without data, with the shape that a graph is told. A share of a batch has a rank
+    /// only if its dataset states one.
+    pub(crate) fn as_declared(&self, tensor: &Tensor) -> Tensor {
+        let is_unranked = !self.is_check()
+            && self.vm.extension(Unranked::default).0.borrow().contains(&tensor.id());
+        self.abstract_like(
+            tensor,
+            if is_unranked { Shape::Dynamic } else { tensor.shape().clone() },
+        )
+    }
+
     /// Cuts a global batch into the replicas' shares.
     pub fn split_batch(&self, batch: &Tensor, scope: &Scope) -> Out<Value> {
         let replicas = replica_count(scope) as i64;

@@ -106,7 +106,8 @@ impl Tf {
         let inputs = calls.iter().map(|call| self.inputs_of(call)).collect::<Out<Vec<_>>>()?;
         let traced = self.trace_step(scope, function, self.most_general(calls)?).await?;
         if self.is_check() || !traced.has_run() {
-            self.announce_step(&name_of(function), scope, &inputs[0], &traced.graph, None)?;
+            let declared = Vec::from_iter(inputs[0].iter().map(|input| self.as_declared(input)));
+            self.announce_step(&name_of(function), scope, &declared, &traced.graph, None)?;
         }
         traced.announce(self)?;
         let observer = (!self.is_check()).then(|| self.step_observer(&traced.graph));

@@ -7,12 +7,13 @@ use tpulab_events::{Scope, Step, memory, span_of};
 use tpulab_python::{Span, Value};
 use tpulab_report::{Compilation, Device, MemoryEstimate, MemoryPart, OpRecord, StepRecord};
 use tpulab_tensor::{
-    Array, DType, Dim, Effect, Graph, GraphKey, Node, Observer, Shape, Spec, Tensor,
+    Array, DType, Dim, Effect, Graph, GraphKey, Node, Observer, Shape, Spec, Tensor, Variable,
 };
 
 use super::{Notes, Recorder, add, device_of, tensor_record, unlocated};
 use crate::{Tf, Traced, distribute::shares};
 
+const SUM: &str = "CrossReplicaSum";
 const MOST_STEPS: usize = 24;
 const MOST_OPS: usize = 400;
 /// Of a step's inputs, of an op's outputs, or of the parts of an estimate.
@@ -48,12 +49,30 @@ fn op_record(node: &Node) -> OpRecord {
     op
 }
 
+fn trained(node: &Node) -> Option<&Variable> {
+    node.variable().filter(|variable| node.effect() == Effect::Writes && variable.trainable())
+}
+
+/// A step on the global batch has no such ops. It stands for one for each variable that it trains.
+fn gradient_sums(nodes: &[&Node], has_global_shapes: bool) -> Vec<OpRecord> {
+    let backward = nodes.iter().skip_while(|node| node.op_name() != "Gradient");
+    if !has_global_shapes {
+        let sums = backward.filter(|node| node.op_name() == SUM);
+        return sums.take(MOST_OPS).map(|node| op_record(node)).collect();
+    }
+    let mut seen = FxHashSet::default();
+    let sums = backward.filter_map(|node| {
+        let variable = trained(node).filter(|variable| seen.insert(variable.id()))?;
+        let mut sum = op_record(node);
+        (sum.op, sum.outputs) = (SUM.into(), vec![tensor_record(variable.spec())]);
+        Some(sum)
+    });
+    sums.take(MOST_OPS).collect()
+}
+
 /// `None` for a step that does not train.
 fn estimate(graph: &Graph, rows: Option<Option<u64>>, capacity: u64) -> Option<MemoryEstimate> {
-    let trains = |node: &&Node| {
-        node.effect() == Effect::Writes && node.variable().is_some_and(|it| it.trainable())
-    };
-    graph.live_nodes().into_iter().find(trains)?;
+    graph.live_nodes().into_iter().find_map(trained)?;
     let mut held = memory::held_by(graph, rows);
     held.sort_by_cached_key(|held| std::cmp::Reverse(held.padded_bytes()));
     let part = |held: &memory::Held| {
@@ -87,9 +106,9 @@ impl Recorder {
         step.inputs =
             graph.inputs().iter().take(MOST_TENSORS).map(|it| tensor_record(it.spec())).collect();
         step.ops = nodes.iter().take(MOST_OPS).map(|node| op_record(node)).collect();
-        let backward = nodes.iter().skip_while(|node| node.op_name() != "Gradient");
-        let sums = backward.filter(|node| step.replicas > 1 && node.op_name() == "CrossReplicaSum");
-        step.gradient_sums = sums.take(MOST_OPS).map(|node| op_record(node)).collect();
+        if step.replicas > 1 {
+            step.gradient_sums = gradient_sums(&nodes, step.has_global_shapes);
+        }
         (step.op_count, step.place) = (nodes.len() as u64, unlocated(span));
         record.is_partial |= nodes.len() > MOST_OPS;
         let position = add(&mut record.steps, MOST_STEPS, &mut record.is_partial, step);
