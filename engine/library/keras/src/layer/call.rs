@@ -33,7 +33,11 @@ pub(super) async fn call(tf: &Tf, args: &Args) -> Out<Value> {
     if !is_symbolic {
         return layer.invoke(call).await;
     }
-    let inferred = tf.settle(tf.infer(layer.invoke(call.clone())).await);
+    let mut traced = call.clone();
+    for argument in traced.values_mut().filter(|_| !tf.is_check()) {
+        *argument = as_graph_tensors(tf, argument)?;
+    }
+    let inferred = tf.settle(tf.infer(layer.invoke(traced)).await);
     let inferred = tf.vm.or_unknown(inferred, call.values())?;
     let outputs = tf.record(Operation::Call(layer.value(), call.clone()), &inferred)?;
     if !tf.is_check() {
@@ -47,6 +51,19 @@ pub(super) async fn call(tf: &Tf, args: &Args) -> Out<Value> {
         layer.set("output", outputs.clone());
     }
     Ok(outputs)
+}
+
+/// `call` never sees symbolic tensors, but TensorFlow's own in their place.
+fn as_graph_tensors(tf: &Tf, argument: &Value) -> Out<Value> {
+    if tf.histories([argument])?.is_empty() {
+        return Ok(argument.clone());
+    }
+    Nest::of(&tf.vm, argument)?.to_value(&tf.vm, |leaf| {
+        let Some(object) = leaf.payload::<TensorObject>() else { return Ok(leaf.clone()) };
+        let tensor = tf.wrap(object.tensor.clone());
+        masks::set_mask(tf, &tensor, masks::mask_of(leaf));
+        Ok(tensor)
+    })
 }
 
 impl Layer {

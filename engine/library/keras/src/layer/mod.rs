@@ -1,6 +1,7 @@
 //! `keras.layers.Layer`. A layer's settings and weights are Python attributes, as in Keras, so a
 //! subclass can read and replace them and a check can roll them back.
 
+mod absent;
 mod build;
 mod call;
 mod compatibility;
@@ -59,6 +60,7 @@ pub static LAYER: ClassDef = ClassDef::new(
     &[
         &[
             tf!("__init__(self, trainable=True, name=None, dtype=None, **kwargs)", async initialise),
+            Member::run_only(absent::MEMBERS),
             Member::run_only(losses::MEMBERS),
             Member::run_only(masks::MEMBERS),
             Member::run_only(crate::config::LAYER_MEMBERS),
@@ -83,8 +85,12 @@ pub static LAYER: ClassDef = ClassDef::new(
                 .name()
                 .into())),
             getter!("dtype_policy", |tf, this| Ok(Layer::of(tf, this)?.policy()?.to_value(tf))),
-            getter!("input_shape", |tf, this| shapes_of(tf, &tf.vm.plain_attr(this, "input")?)),
+            getter!("input_shape", |tf, this| {
+                absent::expect_shapes(tf, this, "input_shape")?;
+                shapes_of(tf, &tf.vm.plain_attr(this, "input")?)
+            }),
             getter!("output_shape", |tf, this| {
+                absent::expect_shapes(tf, this, "output_shape")?;
                 if let Some(output) = Layer::of(tf, this)?.object.attrs.get("output") {
                     return shapes_of(tf, &output);
                 }

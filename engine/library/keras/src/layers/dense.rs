@@ -12,7 +12,8 @@ static PYTHON: Source = Source(include_str!("dense.py"));
 layers! {
     DENSE "Dense" (
         "units, activation=None, use_bias=True, kernel_initializer='glorot_uniform', bias_initializer='zeros', \
-         kernel_regularizer=None, bias_regularizer=None, activity_regularizer=None, kernel_constraint=None, bias_constraint=None"
+         kernel_regularizer=None, bias_regularizer=None, activity_regularizer=None, kernel_constraint=None, bias_constraint=None, \
+         *, ~quantization_config=None"
     ) [composed!(PYTHON, "Dense"), KEEPS_MASK, tf!("build(self, input_shape)", async build), tf!("call(self, inputs)", async call)]
 
     EMBEDDING "Embedding" ("") [

@@ -64,10 +64,10 @@ static EXPERIMENTAL: ModuleDef = ModuleDef {
 /// `CLASSES` lists them for the module. A check does not see those after `run_only`.
 macro_rules! layers {
     (
-        $($class:ident $name:literal $(| $alias:literal)* ($parameters:expr) [$($member:expr),* $(,)?])*
+        $($class:ident $(: $base:ident)? $name:literal $(| $alias:literal)* ($parameters:expr) [$($member:expr),* $(,)?])*
         $(; run_only $($extra:ident $extra_name:literal $(| $extra_alias:literal)* ($extra_parameters:expr) [$($extra_member:expr),* $(,)?])*)?
     ) => {
-        $($crate::layers::layers!(@class $class $name ($parameters) [$($member),*]);)*
+        $($crate::layers::layers!(@class $class $(: $base)? $name ($parameters) [$($member),*]);)*
         $($($crate::layers::layers!(@class $extra $extra_name ($extra_parameters) [$($extra_member),*]);)*)?
 
         pub(super) static CLASSES: &[tpulab_python::Member] = &[
@@ -77,14 +77,14 @@ macro_rules! layers {
             ]))?
         ];
     };
-    (@class $class:ident $name:literal ($parameters:expr) [$($member:expr),*]) => {
+    (@class $class:ident $(: $base:ident)? $name:literal ($parameters:expr) [$($member:expr),*]) => {
         static $class: tpulab_python::ClassDef = tpulab_python::ClassDef::new("keras.layers", $name, &[&[
             $($member,)*
             tpulab_python::Member::Function(tpulab_python::Native {
                 signature: concat!("__init__(self, ", $parameters, ", **kwargs)"),
                 ..$crate::layers::CONSTRUCT
             }),
-        ]]).extends(&$crate::layer::LAYER);
+        ]]).extends(&$crate::layer::LAYER)$(.extends(&$base))?;
     };
 }
 use layers;

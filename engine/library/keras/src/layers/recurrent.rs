@@ -35,19 +35,19 @@ const RECORD: Member =
     tf!("call(self, inputs, initial_state=None, mask=None, training=None)", record);
 
 layers! {
-    LSTM "LSTM" (parameters!("units, activation='tanh', recurrent_activation=...", "unit_forget_bias=True, ")) [
-        KEEPS_MASK_IN_KERAS2, composed!(PYTHON, "Loop"), composed!(PYTHON, "OwnCell"), composed!(CELLS, "Gated"), composed!(CELLS, "LSTM"), BUILD,
+    LSTM: RNN "LSTM" (parameters!("units, activation='tanh', recurrent_activation=...", "unit_forget_bias=True, ")) [
+        composed!(PYTHON, "Loop"), composed!(PYTHON, "OwnCell"), composed!(CELLS, "Gated"), composed!(CELLS, "LSTM"), BUILD,
         tf!("call(self, inputs, initial_state=None, mask=None, training=None)", call),
         Member::run_only(&[tf!("__fused__(self, inputs, initial_state)", |tf, args| {
             let outputs = fused(&Layer::of(tf, &args[0])?, args)?;
             Ok(outputs.map(Value::tuple).into())
         })]),
     ]
-    GRU "GRU" (parameters!("units, activation='tanh', recurrent_activation='sigmoid'", "reset_after=True, ")) [
-        KEEPS_MASK_IN_KERAS2, composed!(PYTHON, "Loop"), composed!(PYTHON, "OwnCell"), composed!(CELLS, "Gated"), composed!(CELLS, "GRU"), BUILD, RECORD,
+    GRU: RNN "GRU" (parameters!("units, activation='tanh', recurrent_activation='sigmoid'", "reset_after=True, ")) [
+        composed!(PYTHON, "Loop"), composed!(PYTHON, "OwnCell"), composed!(CELLS, "Gated"), composed!(CELLS, "GRU"), BUILD, RECORD,
     ]
-    SIMPLE "SimpleRNN" (parameters!("units, activation='tanh'", "")) [
-        KEEPS_MASK_IN_KERAS2, composed!(PYTHON, "Loop"), composed!(PYTHON, "OwnCell"), composed!(CELLS, "Gated"), composed!(CELLS, "SimpleRNN"), BUILD, RECORD,
+    SIMPLE: RNN "SimpleRNN" (parameters!("units, activation='tanh'", "")) [
+        composed!(PYTHON, "Loop"), composed!(PYTHON, "OwnCell"), composed!(CELLS, "Gated"), composed!(CELLS, "SimpleRNN"), BUILD, RECORD,
     ]
 
     ; run_only
