@@ -1,0 +1,26 @@
+# tpulab: target=cpu
+import numpy as np
+from tensorflow import keras
+from tensorflow.keras import layers
+
+rng = np.random.default_rng(0)
+x = rng.normal(size=(8, 3, 3, 3, 2))
+
+
+def train(label, model, x):
+    model.set_weights([
+        rng.uniform(0.5, 1.0, w.shape) if "variance" in w.name else rng.normal(0, 0.4, w.shape)
+        for w in model.weights
+    ])
+    y = rng.normal(3, 2, (8, *model.outputs[0].shape[1:]))
+    model.compile(keras.optimizers.SGD(0.02), "mse")
+    losses = model.fit(x, y, epochs=10, verbose=0).history["loss"]
+    print(label, *(f"{loss:.5f}" for loss in losses))
+
+
+for layer in [
+    layers.ZeroPadding3D(1),
+    layers.Cropping3D(((1, 0), (0, 1), (1, 1))),
+    layers.UpSampling3D((1, 2, 1)),
+]:
+    train(layer.name, keras.Sequential([keras.Input((3, 3, 3, 2)), layers.Dense(4), layer]), x)
