@@ -21,7 +21,8 @@ pub(crate) static LAYER_MEMBERS: &[Member] = &[
 ];
 
 /// Settings that a version's configs lack, though our constructors take them in both.
-const NOT_IN_KERAS2: &str = "fused use_cudnn flash_attention synchronized zero_output_for_mask quantization_config";
+const NOT_IN_KERAS2: &str =
+    "fused use_cudnn flash_attention synchronized zero_output_for_mask quantization_config";
 const NOT_IN_KERAS3: &str =
     "fused use_cudnn flash_attention input_length time_major implementation causal";
 

@@ -21,10 +21,15 @@ pub(super) static MEMBERS: &[Member] = absent!(
 fn missing(tf: &Tf, args: &Args) -> Out<Value> {
     let (layer, name) = (Layer::of(tf, &args[0])?, args.callee());
     Err(attribute_error(match name {
-        "input" | "output" if tf.has_keras3() => format!("The layer {} has never been called and thus has no defined {name}.", layer.name()),
+        "input" | "output" if tf.has_keras3() => format!(
+            "The layer {} has never been called and thus has no defined {name}.",
+            layer.name()
+        ),
         "input" => format!("Layer {} is not connected, no input to return.", layer.name()),
         "output" => format!("Layer {} has no inbound nodes.", layer.name()),
-        "inputs" | "outputs" if !tf.has_keras3() && args[0].is_instance(&crate::model::MODEL) => return Ok(Value::None),
+        "inputs" | "outputs" if !tf.has_keras3() && args[0].is_instance(&crate::model::MODEL) => {
+            return Ok(Value::None);
+        }
         _ => format!("'{}' object has no attribute '{name}'", args[0].type_name()),
     })
     .into())

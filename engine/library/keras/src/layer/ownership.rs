@@ -53,7 +53,9 @@ impl Weights {
             }
         }
         self.known[first..].sort_by_key(|(weight, _)| {
-            !weight.payload::<VariableObject>().is_some_and(|object| object.variable.trainable())
+            weight
+                .payload::<VariableObject>()
+                .map(|object| (!object.variable.trainable(), object.variable.id()))
         });
         let own_count = self.known.len() - first;
         for value in held.iter().filter(|value| value.is_instance(&LAYER)) {
@@ -159,7 +161,11 @@ impl Layer {
                 Value::Tuple(items) => items.to_vec(),
                 Value::List(list) => list.candidates(),
                 Value::Dict(dict) => {
-                    dict.known_entries().into_iter().map(|(_, item)| item).collect()
+                    let mut entries = dict.known_entries();
+                    if !self.has_keras3() {
+                        entries.sort_by(|(a, _), (b, _)| a.as_str().cmp(&b.as_str()));
+                    }
+                    entries.into_iter().map(|(_, item)| item).collect()
                 }
                 // A layer that is only perhaps there must not make a finding certain.
                 Value::OneOf(alternatives)

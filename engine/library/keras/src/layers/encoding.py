@@ -94,7 +94,8 @@ class Discretization(Partial):
         for batch in batches:
             ordered = np.sort(np.asarray(batch, "float32").reshape(-1))
             stride = max(len(ordered) / (1 / self.epsilon), 1)
-            sample = ordered[int(stride if len(ordered) * self.epsilon >= 1 else 0) :: int(stride)]
+            first = stride if len(ordered) * self.epsilon >= 1 else 0
+            sample = ordered[int(stride - 1 if self.__is_keras3__ else first) :: int(stride)]
             values = np.concatenate([sample, values])
             weights = np.concatenate([np.full(len(sample), int(stride), "float32"), weights])
             order = np.argsort(values)
@@ -107,9 +108,10 @@ class Discretization(Partial):
                 "You need to either pass the `bin_boundaries` argument or call "
                 "`adapt(dataset)` first."
             )
+        kind = tf.int32 if self.__is_keras3__ else tf.int64
         is_past = tf.cast(inputs, tf.float32)[..., None] >= tf.cast(self.bin_boundaries, tf.float32)
         return self.__encode__(
-            tf.reduce_sum(tf.cast(is_past, tf.int64), -1), len(self.bin_boundaries) + 1
+            tf.reduce_sum(tf.cast(is_past, kind), -1), len(self.bin_boundaries) + 1
         )
 
     def get_config(self) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tpulab_python::{Args, Value};
+use tpulab_python::{Args, Value, type_error};
 use tpulab_target::Version;
 use tpulab_tensor::{DType, Dim, Shape, Spec, Tensor};
 use tpulab_tensorflow::{
@@ -84,6 +84,7 @@ async fn adapt(tf: &Tf, args: &Args) -> Out<Value> {
     let layer = Layer::of(tf, &args[0])?;
     let data = match args["data"].payload::<Dataset>() {
         Some(dataset) => all_batches(tf, &dataset)?,
+        None if tf.has_keras3() && !tf.is_check() => joined_batches(tf, &args["data"]).await?,
         None => tf.tensor(&args["data"])?,
     };
     if !layer.is_built()
@@ -114,16 +115,39 @@ async fn adapt(tf: &Tf, args: &Args) -> Out<Value> {
     publish_statistics(&layer, data.shape()).map(Value::from)
 }
 
+/// Keras 3 takes all but an array or a tensor for an iterable of batches, even a pandas frame.
+async fn joined_batches(tf: &Tf, data: &Value) -> Out<Tensor> {
+    let is_array = |value: &Value| tf.is_tensor(value) || value.is_instance(&tpulab_numpy::NDARRAY);
+    if is_array(data) {
+        return tf.tensor(data);
+    }
+    let batches = tf.vm.collect(data).await?;
+    if let Some(other) = batches.iter().find(|batch| !is_array(batch)) {
+        return Err(type_error(format!(
+            "adapt() expects an iterable that yields arrays or tensors with a `.shape` attribute (e.g. numpy arrays or backend tensors). Got an element of type {}.",
+            other.type_name()
+        ))
+        .into());
+    }
+    Ok(tf.concat(&tf.tensor_list(&Value::list(batches))?, 0)?)
+}
+
 fn all_batches(tf: &Tf, dataset: &Rc<Dataset>) -> Out<Tensor> {
     dataset.announce(tf)?;
     match &dataset.element {
         Nest::Leaf(like) if tf.is_check() => Ok(like.clone()),
         _ if tf.is_check() => Ok(tf.abstract_tensor(Spec::opaque())),
-        Nest::Leaf(_) => {
+        Nest::Leaf(like) => {
             let mut stream = Stream::new(dataset);
             let batches = std::iter::from_fn(|| stream.next_tensors(tf).transpose())
                 .collect::<Out<Vec<_>>>()?;
-            Ok(tf.concat(&batches.concat(), 0)?)
+            // Keras 3 takes vectors for samples that are yet to be batched.
+            let are_samples = tf.has_keras3() && like.rank() == Some(1);
+            Ok(if are_samples {
+                tf.stack(&batches.concat(), 0)?
+            } else {
+                tf.concat(&batches.concat(), 0)?
+            })
         }
         _ => Err(lacks("adapting to a dataset whose elements are not single tensors")),
     }

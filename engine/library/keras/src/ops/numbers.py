@@ -18,7 +18,7 @@ def _width(dtype: Any) -> Any:
 
 
 def _promoted(*values: Any) -> Any:
-    """The values as tensors of one dtype of at most 32 bits.
+    """The values as tensors of one dtype.
 
     A Python number takes the others' if it fits their kind.
     """
@@ -30,7 +30,6 @@ def _promoted(*values: Any) -> Any:
             widest = tensor.dtype
     if tf.float16 in dtypes and tf.bfloat16 in dtypes and widest.size == 2:
         widest = tf.float32
-    widest = {tf.float64: tf.float32, tf.int64: tf.int32}.get(widest, widest)
     return [
         tf.constant(value, widest)
         if _is_weak(value) and widest.is_floating
