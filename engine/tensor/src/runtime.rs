@@ -42,6 +42,8 @@ pub(crate) struct State {
     pub failed_site: Cell<Option<Site>>,
     pub replica: Cell<Option<Replica>>,
     pub accelerator: RefCell<Option<Rc<dyn crate::Accelerator>>>,
+    /// The latest gradients of gathered rows: each one's id, and its indices and rows.
+    pub sliced_gradients: RefCell<Vec<(u64, [Tensor; 2])>>,
     pub rng: RefCell<Pcg32>,
     pub streams: crate::streams::Streams,
     /// Innermost last. The first is eager and is never removed.
@@ -74,6 +76,7 @@ impl Runtime {
             device_numerics: Cell::new(false),
             failed_site: Cell::new(None),
             replica: Cell::new(None),
+            sliced_gradients: RefCell::default(),
             accelerator: RefCell::default(),
             rng: RefCell::new(Pcg32::seed_from_u64(0)),
             streams: Default::default(),

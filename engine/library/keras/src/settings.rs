@@ -60,7 +60,7 @@ pub(crate) async fn identified(
     identifier: &Value,
 ) -> Out<Value> {
     let found = match identifier.as_str() {
-        Some(name) => member(tf, module, name).map_err(|fault| {
+        Some(name) => named(tf, module, name).map_err(|fault| {
             let plain = name.replace('_', "").to_lowercase();
             match UNEMULATED_NAMES.split_whitespace().any(|part| plain.contains(part)) {
                 _ if tf.is_check() => fault,
@@ -75,6 +75,19 @@ pub(crate) async fn identified(
         None => identifier.clone(),
     };
     Ok(if matches!(found, Value::Class(_)) { tf.vm.call(&found, []).await? } else { found })
+}
+
+/// Keras 3 also knows a class by its name in snake case.
+fn named(tf: &Tf, module: &'static ModuleDef, name: &str) -> Out<Value> {
+    let found = member(tf, module, name);
+    if found.is_ok() || tf.is_check() || !tf.has_keras3() {
+        return found;
+    }
+    let capitalised = |word: &str| {
+        word.split_at_checked(1).map_or(String::new(), |(first, rest)| first.to_uppercase() + rest)
+    };
+    member(tf, module, &name.split('_').map(capitalised).collect::<String>())
+        .or_else(|_| member(tf, module, &name.to_uppercase()))
 }
 
 fn unknown_name(tf: &Tf, kind: &str, name: &str) -> String {

@@ -66,12 +66,14 @@ impl Op for Gather {
     }
 
     fn gradient(&self, rt: &Runtime, backward: &Backward) -> Result<Gradients> {
-        Ok(vec![Some(rt.scatter_add(
-            &rt.zeros_like(&backward.inputs[0])?,
-            &backward.inputs[1],
-            backward.incoming(),
-            self.0,
-        )?)])
+        let (indices, rows) = (&backward.inputs[1], backward.incoming());
+        let dense = rt.scatter_add(&rt.zeros_like(&backward.inputs[0])?, indices, rows, self.0)?;
+        if self.0 == 0 {
+            let mut latest = rt.0.sliced_gradients.borrow_mut();
+            latest.truncate(SLICED_GRADIENTS_KEPT - 1);
+            latest.insert(0, (dense.id(), [indices.clone(), rows.clone()]));
+        }
+        Ok(vec![Some(dense)])
     }
 
     fn partial_value(&self, inputs: &Inputs) -> Option<Vec<Dim>> {
@@ -196,7 +198,16 @@ impl Op for ScatterUpdate {
     }
 }
 
+/// More than one model has embeddings, and few enough to hold little memory.
+const SLICED_GRADIENTS_KEPT: usize = 32;
+
 impl Runtime {
+    /// The indices and rows that TensorFlow would give, as `IndexedSlices`, for a recent `gradient`.
+    pub fn slices_of(&self, gradient: &Tensor) -> Option<[Tensor; 2]> {
+        let latest = self.0.sliced_gradients.borrow();
+        latest.iter().find(|(id, _)| *id == gradient.id()).map(|(_, slices)| slices.clone())
+    }
+
     /// `tf.gather`. Negative indices are out of range.
     pub fn gather(&self, x: &Tensor, indices: &Tensor, axis: i64) -> Result<Tensor> {
         self.apply_one(Rc::new(Gather(axis)), &[x, indices])

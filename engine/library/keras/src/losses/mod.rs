@@ -9,7 +9,7 @@ use std::rc::Rc;
 use tpulab_events::Event;
 use tpulab_python::{Args, Call, ClassDef, Member, ModuleDef, Value, value_error};
 use tpulab_tensor::{DType, Tensor};
-use tpulab_tensorflow::{Out, Tf, ops::nn::scaled, tf};
+use tpulab_tensorflow::{Out, Tf, ops::nn::scaled, tf, tf_native};
 
 pub(crate) use crossentropy::{CROSSENTROPIES, class_indices, prediction_of};
 pub(crate) use functions::{FUNCTIONS, as_floats, as_terms, cosine};
@@ -19,7 +19,7 @@ use crate::{
     formula::term,
     module::member,
     session::{session, snake_case},
-    settings::{CONFIGURABLE, identified, own, remember, store, with_keywords},
+    settings::{CONFIGURABLE, config, identified, own, remember, store, with_keywords},
 };
 
 pub static LOSS: ClassDef = ClassDef::new(
@@ -37,7 +37,13 @@ pub static LOSS: ClassDef = ClassDef::new(
 static WRAPPER: ClassDef = ClassDef::new(
     "keras.losses",
     "LossFunctionWrapper",
-    &[&[tf!("call(self, y_true, y_pred)", async call_function)]],
+    &[&[
+        tf!("call(self, y_true, y_pred)", async call_function),
+        Member::run_only(&[
+            tf!("get_config(self)", get_config),
+            Member::ClassMethod(tf_native!("from_config(cls, config)", async from_config)),
+        ]),
+    ]],
 )
 .extends(&LOSS);
 
@@ -101,6 +107,25 @@ static REDUCTION: ModuleDef = ModuleDef {
         Member::Constant("SUM_OVER_BATCH_SIZE", |_| Ok("sum_over_batch_size".into())),
     ]],
 };
+
+/// The base class's settings come first, and Keras 2 also names the function.
+fn get_config(tf: &Tf, args: &Args) -> Out<Value> {
+    let mut entries = config(tf, &args[0])?;
+    let first = if tf.has_keras3() { ["name", "reduction"] } else { ["reduction", "name"] };
+    entries.sort_by_key(|(name, _)| {
+        first.iter().position(|own| *own == &**name).unwrap_or(first.len())
+    });
+    if let (false, Value::Native(function)) = (tf.has_keras3(), own(&args[0], "fn")) {
+        entries.push(("fn".into(), function.name().into()));
+    }
+    Ok(Value::record(entries))
+}
+
+async fn from_config(tf: &Tf, args: &Args) -> Out<Value> {
+    let mut call = with_keywords(Call::default(), &args["config"])?;
+    call.keywords.retain(|(name, _)| &**name != "fn");
+    Ok(tf.vm.invoke(&args[0], call).await?)
+}
 
 async fn get(tf: &Tf, args: &Args) -> Out<Value> {
     identified(tf, &LOSSES, "loss", &args[0]).await

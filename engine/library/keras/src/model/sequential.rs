@@ -45,11 +45,21 @@ async fn initialise(tf: &Tf, args: &Args) -> Out<Value> {
     for layer in layers {
         append(tf, &model, &layer).await?;
     }
-    Ok(Value::None)
+    note_rebuilt(&model).map(Value::from)
 }
 
 async fn add(tf: &Tf, args: &Args) -> Out<Value> {
-    append(tf, &Layer::of(tf, &args[0])?, &args["layer"]).await.map(Value::from)
+    let model = Layer::of(tf, &args[0])?;
+    append(tf, &model, &args["layer"]).await?;
+    note_rebuilt(&model).map(Value::from)
+}
+
+/// Each time, Keras 3 makes a functional model of the layers, which uses up a default name.
+fn note_rebuilt(model: &Layer) -> Out<()> {
+    if !model.is_check() && model.has_keras3() && model.is_built() {
+        crate::session::session(model).unique_name(model, "functional")?;
+    }
+    Ok(())
 }
 
 /// Once the input is declared, each layer is built as it is added.
@@ -142,7 +152,7 @@ async fn connect(model: &Layer, spec: Spec) -> Out<()> {
     for layer in &layers {
         extend(model, layer).await?;
     }
-    Ok(())
+    note_rebuilt(model)
 }
 
 async fn build(tf: &Tf, args: &Args) -> Out<Value> {

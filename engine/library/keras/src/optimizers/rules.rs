@@ -157,6 +157,15 @@ impl<'a> Update<'a, '_> {
         self.step.setting(name)
     }
 
+    /// Keras 3 applies `op` to an embedding's gradient before it sums the rows of repeated ids.
+    fn of_each_row(&self, op: fn(&Term<'a>) -> Term<'a>) -> Out<Term<'a>> {
+        let (tf, gradient) = (self.step.tf, self.gradient.get()?);
+        let slices = tf.slices_of(&gradient).filter(|_| tf.has_keras3() && !tf.scope().is_tpu());
+        let Some([indices, rows]) = slices else { return Ok(op(&self.gradient)) };
+        let zeros = tf.zeros_like(&tf.read(self.weight)?)?;
+        Ok(op(&term(tf, &rows)).then(&|rt, rows| rt.scatter_add(&zeros, &indices, rows, 0)))
+    }
+
     fn rate(&self) -> &Term<'a> {
         &self.factors[0]
     }
@@ -193,7 +202,7 @@ fn sgd<'a>(update: &Update<'a, '_>) -> Out<Term<'a>> {
 
 fn adam<'a>(update: &Update<'a, '_>) -> Out<Term<'a>> {
     let mean = update.average("momentum", "beta_1", &update.gradient)?;
-    let mut squares = update.average("velocity", "beta_2", &update.gradient.square())?;
+    let mut squares = update.average("velocity", "beta_2", &update.of_each_row(Term::square)?)?;
     if update.setting("amsgrad")? != 0.0 {
         squares = update.keep("velocity_hat", update.slot("velocity_hat")?.maximum(squares))?;
     }
@@ -201,7 +210,7 @@ fn adam<'a>(update: &Update<'a, '_>) -> Out<Term<'a>> {
 }
 
 fn rms_prop<'a>(update: &Update<'a, '_>) -> Out<Term<'a>> {
-    let mut spread = update.average("velocity", "rho", &update.gradient.square())?;
+    let mut spread = update.average("velocity", "rho", &update.of_each_row(Term::square)?)?;
     if update.setting("centered")? != 0.0 {
         spread = spread - update.average("average_gradient", "rho", &update.gradient)?.square();
     }
@@ -216,13 +225,13 @@ fn rms_prop<'a>(update: &Update<'a, '_>) -> Out<Term<'a>> {
 }
 
 fn adagrad<'a>(update: &Update<'a, '_>) -> Out<Term<'a>> {
-    let squares =
-        update.keep("accumulator", update.slot("accumulator")? + update.gradient.square())?;
+    let squares = update
+        .keep("accumulator", update.slot("accumulator")? + update.of_each_row(Term::square)?)?;
     Ok(&update.gradient * update.rate() / update.root(squares, update.step.is_legacy)?)
 }
 
 fn adadelta<'a>(update: &Update<'a, '_>) -> Out<Term<'a>> {
-    let squares = update.average("accumulated_grad", "rho", &update.gradient.square())?;
+    let squares = update.average("accumulated_grad", "rho", &update.of_each_row(Term::square)?)?;
     let change = update.root(update.slot("accumulated_delta_var")?, false)? * &update.gradient
         / update.root(squares, false)?;
     update.average("accumulated_delta_var", "rho", &change.square())?;
@@ -231,7 +240,8 @@ fn adadelta<'a>(update: &Update<'a, '_>) -> Out<Term<'a>> {
 
 fn adamax<'a>(update: &Update<'a, '_>) -> Out<Term<'a>> {
     let mean = update.average("momentum", "beta_1", &update.gradient)?;
-    let norm = (update.slot("norm")? * update.setting("beta_2")?).maximum(update.gradient.abs());
+    let norm =
+        (update.slot("norm")? * update.setting("beta_2")?).maximum(update.of_each_row(Term::abs)?);
     Ok(mean * update.rate() / (update.keep("norm", norm)? + update.setting("epsilon")?))
 }
 
@@ -253,7 +263,7 @@ fn nadam_factors<'a>(step: &Step<'a>) -> Out<Factors<'a>> {
 
 fn nadam<'a>(update: &Update<'a, '_>) -> Out<Term<'a>> {
     let mean = update.average("momentum", "beta_1", &update.gradient)?;
-    let squares = update.average("velocity", "beta_2", &update.gradient.square())?;
+    let squares = update.average("velocity", "beta_2", &update.of_each_row(Term::square)?)?;
     let ahead = mean * &update.factors[0] + &update.gradient * &update.factors[1];
     Ok(ahead / update.root(squares / &update.factors[2], true)?)
 }
@@ -268,7 +278,7 @@ fn lion<'a>(update: &Update<'a, '_>) -> Out<Term<'a>> {
 fn ftrl<'a>(update: &Update<'a, '_>) -> Out<Term<'a>> {
     let strength = |kind: &str| update.setting(&format!("{kind}_regularization_strength"));
     let (weight, before) = (update.step.read(update.weight), update.slot("accumulator")?);
-    let after = update.keep("accumulator", &before + update.gradient.square())?;
+    let after = update.keep("accumulator", &before + update.of_each_row(Term::square)?)?;
     let power = -update.setting("learning_rate_power")?;
     let [before, after] = [before, after].map(|squares| squares.pow(power) / update.rate());
     let pull = &update.gradient + &weight * (2.0 * strength("l2_shrinkage")?)

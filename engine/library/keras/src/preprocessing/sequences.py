@@ -69,17 +69,19 @@ def timeseries_dataset_from_array(
     if shuffle:
         np.random.RandomState(np.random.randint(1000000) if seed is None else seed).shuffle(starts)
     values = tf.constant(np.asarray(data)[first:end])
-    offsets = tf.constant(np.arange(sequence_length) * sampling_rate)
     labels = None if targets is None else tf.constant(np.asarray(targets)[first:])
 
-    def windows(start: Any) -> Any:
-        inputs = tf.gather(values, tf.expand_dims(start, -1) + offsets)
+    def window(start: Any) -> Any:
+        inputs = tf.gather(
+            values, tf.range(start, start + sequence_length * sampling_rate, sampling_rate)
+        )
         return inputs if labels is None else (inputs, tf.gather(labels, start))
 
     dataset = tf.data.Dataset.from_tensor_slices(starts)
     if shuffle:
         dataset = dataset.shuffle(1024 if batch_size is None else batch_size * 8, seed=seed)
-    return (dataset if batch_size is None else dataset.batch(batch_size)).map(windows)
+    dataset = dataset.map(window)
+    return dataset if batch_size is None else dataset.batch(batch_size)
 
 
 class TimeseriesGenerator(Sequence):

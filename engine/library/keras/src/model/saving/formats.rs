@@ -131,7 +131,7 @@ pub(super) async fn save_model(
         ("classes", (format == Format::TensorFlow).then(|| Registry::keep(tf, classes)).into()),
     ]);
     let config = tf.vm.str(&json(tf, "dumps", config).await?).await?;
-    let archive = state::capture(model, config, format != Format::Hdf5 || !tf.has_keras3())?;
+    let archive = state::capture(model, config, true)?;
     if format != Format::TensorFlow {
         if format == Format::Hdf5
             && let Some((folder, _)) = path.rsplit_once('/')
@@ -257,7 +257,19 @@ pub(super) async fn load_model(tf: &Tf, args: &Args) -> Out<Value> {
         objects.insert(&tf.vm, name, object)?;
     }
     let objects = &Value::Dict(objects);
-    let value = deserialize(tf, &entry(&config, "model")?, objects).await?;
+    let value = match tf.settle(deserialize(tf, &entry(&config, "model")?, objects).await) {
+        // Only Keras 2's older formats call an unknown class a `ValueError`.
+        Err(Signal::Error(_, message))
+            if format == Format::Keras && message.starts_with("Unknown layer") =>
+        {
+            let class = message.split('\'').nth(1).unwrap_or_default();
+            return Err(tpulab_python::type_error(format!(
+                "Could not locate class '{class}'. Make sure custom classes are decorated with `@keras.saving.register_keras_serializable()`."
+            ))
+            .into());
+        }
+        value => value?,
+    };
     let (model, compiled) = (Layer::of(tf, &value)?, entry(&config, "compile")?);
     state::restore_layers(&model, &archive.layers, false, false)?;
     if args.get("compile")? && !compiled.is_none() {

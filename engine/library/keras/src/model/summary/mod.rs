@@ -21,6 +21,10 @@ use crate::{
 
 const MAX_NESTING: usize = 16;
 
+/// Parts of the names of the layers that Keras 3 builds as it makes them, so that only a symbolic
+/// call tells it their shapes.
+const BUILT_AT_ONCE: &str = "Pooling Dropout GaussianNoise Activation ReLU ELU Softmax UnitNormalization ActivityRegularization Identity Masking";
+
 struct Row {
     cells: Vec<String>,
     /// Those of the layers in it, if they are shown.
@@ -155,7 +159,12 @@ fn describe(model: &Layer, layer: &Layer) -> Out<Vec<String>> {
     };
     // Keras 2 knows a shape only from a symbolic call.
     let is_symbolic = !own(&value, "output").is_none() || model.value().is_instance(&SEQUENTIAL);
+    let is_built_at_once = tf.has_keras3()
+        && layer.object.class.def.is_some_and(|def| {
+            def.name != "PReLU" && BUILT_AT_ONCE.split(' ').any(|part| def.name.contains(part))
+        });
     let shape = match layer.state.output_shapes.get() {
+        _ if is_built_at_once && !is_symbolic => "?".into(),
         _ if !tf.has_keras3() && !is_symbolic => "multiple".into(),
         Some(input) if value.is_instance(&INPUT_LAYER) && !tf.has_keras3() => {
             listed(input.leaves())?
@@ -165,7 +174,10 @@ fn describe(model: &Layer, layer: &Layer) -> Out<Vec<String>> {
         Some(several) => listed(several.leaves())?,
         None => "?".into(),
     };
-    let parameters = match (layer.is_built() || value.is_instance(&INPUT_LAYER), tf.has_keras3()) {
+    let parameters = match (
+        layer.is_built() || is_built_at_once || value.is_instance(&INPUT_LAYER),
+        tf.has_keras3(),
+    ) {
         (true, _) => count(tf, Weights::of(tf, &value)?.count(tf, |_| true)?.0),
         (false, true) => "0 (unbuilt)".into(),
         (false, false) => "0 (unused)".into(),
