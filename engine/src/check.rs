@@ -62,7 +62,8 @@ impl Program<'_> {
         } else {
             let (endings, ledger) = self.evaluate_now(u32::MAX, &self.target, None);
             if ledger.has_untried_fallback.get() {
-                self.without_tpu(ledger.last_resolver_use.get()).for_each(|verdict| ledger.record(verdict));
+                self.without_tpu(ledger.last_resolver_use.get())
+                    .for_each(|verdict| ledger.record(verdict));
             }
             report.trains_on = ledger.trains_on();
             verdicts.extend(ledger.take_verdicts());

@@ -103,6 +103,6 @@ export async function hold(contest: Contest, arena: Arena, rounds: number): Prom
   return markdown(table);
 }
 
-export function markdown(table: string[][]): string {
+export function markdown(table: (string | undefined)[][]): string {
   return table.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }

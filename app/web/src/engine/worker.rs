@@ -90,7 +90,11 @@ impl Engine {
     /// The best build that a check need not wait for.
     pub fn best_for_checks(self) -> Build {
         let run = &self.loadings.read_value()[Build::Run as usize];
-        if matches!(run.as_ref().and_then(Shared::peek), Some(Ok(_))) { Build::Run } else { Build::Check }
+        if matches!(run.as_ref().and_then(Shared::peek), Some(Ok(_))) {
+            Build::Run
+        } else {
+            Build::Check
+        }
     }
 
     /// `name` is what the browser's developer tools call the worker.

@@ -21,9 +21,8 @@ pub(crate) static ACTIVATIONS: ModuleDef = ModuleDef {
         &[
             composed!(PYTHON),
             tf!("get(identifier)", |tf, args| resolve(tf, &args[0])),
-            Member::run_only(&[tf!("serialize(activation)", |tf, args| Ok(
-                name_of(tf, &args[0]).ok_or_else(|| lacks("this activation's config"))?
-            ))]),
+            Member::run_only(&[tf!("serialize(activation)", |tf, args| name_of(tf, &args[0])
+                .ok_or_else(|| lacks("this activation's config")))]),
             Member::Alias("deserialize", "get"),
         ],
     ],

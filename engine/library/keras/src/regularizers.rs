@@ -71,8 +71,8 @@ async fn both(tf: &Tf, args: &Args) -> Out<Value> {
 fn penalty(tf: &Tf, args: &Args) -> Out<Tensor> {
     let x = tf.tensor(&args["x"])?;
     let mut total = tf.scalar_like(0.0, &x);
-    let sizes: [(_, fn(&Runtime, &Tensor) -> _); 2] =
-        [("l1", Runtime::abs), ("l2", Runtime::square)];
+    type Size = fn(&Runtime, &Tensor) -> tpulab_tensor::Result<Tensor>;
+    let sizes: [(&str, Size); 2] = [("l1", Runtime::abs), ("l2", Runtime::square)];
     for (name, size) in sizes {
         let factor = args.object()?.attrs.get(name).unwrap_or_default().to::<Option<f64>>()?;
         if let Some(factor) = factor.filter(|&factor| factor != 0.0) {

@@ -37,11 +37,10 @@ pub(crate) static GFILE: ModuleDef = ModuleDef {
                 .files()?
                 .is_folder(&path_of(tf, &args[0])?)
                 .into())),
-            tf!("makedirs(path)", |tf, args| Ok(tf
-                .vm
-                .files()?
-                .make_folders(&path_of(tf, &args[0])?)
-                .into())),
+            tf!("makedirs(path)", |tf, args| {
+                tf.vm.files()?.make_folders(&path_of(tf, &args[0])?);
+                Ok(Value::None)
+            }),
             Member::Alias("mkdir", "makedirs"),
             tf!("listdir(path)", |tf, args| {
                 let folder = absolute_path(&existing(tf, &args[0])?);
@@ -49,16 +48,16 @@ pub(crate) static GFILE: ModuleDef = ModuleDef {
                 let names = paths.iter().map(|path| path[folder.len()..].trim_start_matches('/'));
                 Ok(Value::list(names.filter(|name| !name.contains('/')).map(Value::from)))
             }),
-            tf!("remove(path)", |tf, args| Ok(tf
-                .vm
-                .files()?
-                .remove(&existing(tf, &args[0])?)
-                .into())),
+            tf!("remove(path)", |tf, args| {
+                tf.vm.files()?.remove(&existing(tf, &args[0])?);
+                Ok(Value::None)
+            }),
             Member::Alias("rmtree", "remove"),
             tf!("copy(src, dst, overwrite=False)", copy),
             tf!("rename(src, dst, overwrite=False)", |tf, args| {
                 copy(tf, args)?;
-                Ok(tf.vm.files()?.remove(&path_of(tf, &args[0])?).into())
+                tf.vm.files()?.remove(&path_of(tf, &args[0])?);
+                Ok(Value::None)
             }),
             tf!("join(path, *paths)", |tf, args| {
                 let mut joined = path_of(tf, &args[0])?;

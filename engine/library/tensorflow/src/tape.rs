@@ -69,7 +69,10 @@ pub(crate) static GRADIENT_TAPE: ClassDef = ClassDef::new(
                 "batch_jacobian(self, target, source, unconnected_gradients='none', parallel_iterations=None, experimental_use_pfor=True)",
                 jacobian
             ),
-            tf!("reset(self)", |_, args| Ok(args.this::<TapeObject>()?.tape.reset().into())),
+            tf!("reset(self)", |_, args| {
+                args.this::<TapeObject>()?.tape.reset();
+                Ok(Value::None)
+            }),
             tf!("stop_recording(self)", |tf, args| Ok(tf
                 .vm
                 .object(&PAUSE, Pause(args.this::<TapeObject>()?.tape.clone())))),
@@ -92,10 +95,14 @@ static PAUSE: ClassDef = ClassDef::new(
     "tensorflow",
     "_StoppedRecording",
     &[&[
-        tf!("__enter__(self)", |tf, args| Ok(tf.stop_recording(&args.this::<Pause>()?.0).into())),
-        tf!("__exit__(self, *exception)", |tf, args| Ok(tf
-            .start_recording(&args.this::<Pause>()?.0)
-            .into())),
+        tf!("__enter__(self)", |tf, args| {
+            tf.stop_recording(&args.this::<Pause>()?.0);
+            Ok(Value::None)
+        }),
+        tf!("__exit__(self, *exception)", |tf, args| {
+            tf.start_recording(&args.this::<Pause>()?.0);
+            Ok(Value::None)
+        }),
     ]],
 );
 

@@ -27,7 +27,7 @@ pub(super) const FLOAT: Member =
             if number == 0.0 { (0, -64, 1) } else { number.integer_decode() };
         let zeros = mantissa.trailing_zeros();
         let (odd, exponent) =
-            (BigInt::from(mantissa) * sign >> zeros, i64::from(exponent) + i64::from(zeros));
+            ((BigInt::from(mantissa) * sign) >> zeros, i64::from(exponent) + i64::from(zeros));
         Ok(Value::tuple([
             (odd << exponent.max(0)).into(),
             (BigInt::from(1) << (-exponent).max(0)).into(),

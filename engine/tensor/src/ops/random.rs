@@ -57,7 +57,9 @@ impl Op for Random {
     }
 
     fn run(&self, call: &Call) -> Result<Vec<Array>> {
-        let values = self.2.draw(call.rt, |rng| crate::buffers::collect((0..call.count()).map(|_| self.draw(rng))));
+        let values = self.2.draw(call.rt, |rng| {
+            crate::buffers::collect((0..call.count()).map(|_| self.draw(rng)))
+        });
         Ok(vec![Array::new(self.1, call.shape(), Elements::from_f64(self.1, values))])
     }
 
@@ -89,7 +91,9 @@ impl Op for RandomIntegers {
                 format!("Need minval < maxval, got {low} >= {high}"),
             ));
         }
-        let values = self.0.draw(call.rt, |rng| (0..call.count()).map(|_| rng.random_range(low..high)).collect());
+        let values = self
+            .0
+            .draw(call.rt, |rng| (0..call.count()).map(|_| rng.random_range(low..high)).collect());
         Ok(vec![Array::from_i64(call.inputs[1].dtype(), call.shape(), values)?])
     }
 
@@ -111,7 +115,10 @@ impl Runtime {
 
     /// Standard normal floats, redrawn until they lie within 2 of zero.
     pub fn truncated_normal(&self, shape: &Tensor, dtype: DType) -> Result<Tensor> {
-        self.apply_one(Rc::new(Random(Distribution::TruncatedNormal, dtype, self.stream())), &[shape])
+        self.apply_one(
+            Rc::new(Random(Distribution::TruncatedNormal, dtype, self.stream())),
+            &[shape],
+        )
     }
 
     /// Integers in `[low, high)`, of the dtype of those two scalars.

@@ -96,7 +96,7 @@ impl Resample {
                     target
                         .iter_mut()
                         .zip(source)
-                        .for_each(|(total, &value)| *total = *total + weight * value);
+                        .for_each(|(total, &value)| *total += weight * value);
                 }
             }
         }

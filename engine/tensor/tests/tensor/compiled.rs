@@ -30,7 +30,8 @@ type Choice = (u8, usize, usize);
 
 fn apply(rt: &Runtime, (op, i, j): Choice, known: &[Tensor], state: &[Variable]) -> Result<Tensor> {
     // Recent values are favoured, so that chains form.
-    let pick = |n: usize| &known[known.len() - 1 - n % if n % 3 == 0 { known.len() } else { 3 }];
+    let pick =
+        |n: usize| &known[known.len() - 1 - n % if n.is_multiple_of(3) { known.len() } else { 3 }];
     let (a, b, variable) = (pick(i), pick(j), &state[j % state.len()]);
     let whole = || rt.add(&rt.mul(&rt.read(variable)?, &rt.scalar_like(0.5, a))?, a);
     match op {

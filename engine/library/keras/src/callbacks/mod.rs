@@ -48,20 +48,14 @@ static CALLBACK: ClassDef = ClassDef::new(
         &[Member::run_only(&[
             tf!("on_train_batch_begin(self, batch, logs=None)", async older_hook),
             tf!("on_train_batch_end(self, batch, logs=None)", async older_hook),
-            tf!("set_model(self, model)", |tf, args| Ok(store(
-                tf,
-                &args[0],
-                "_model",
-                args["model"].clone()
-            )
-            .into())),
-            tf!("set_params(self, params)", |tf, args| Ok(store(
-                tf,
-                &args[0],
-                "params",
-                args["params"].clone()
-            )
-            .into())),
+            tf!("set_model(self, model)", |tf, args| {
+                store(tf, &args[0], "_model", args["model"].clone());
+                Ok(Value::None)
+            }),
+            tf!("set_params(self, params)", |tf, args| {
+                store(tf, &args[0], "params", args["params"].clone());
+                Ok(Value::None)
+            }),
             Member::Property(Property {
                 name: "model",
                 get: |_, this| Ok(own(this, "_model")),
@@ -70,7 +64,10 @@ static CALLBACK: ClassDef = ClassDef::new(
                         "property 'model' of '{}' object has no setter",
                         this.type_name()
                     ))),
-                    tf => Ok(store(&tf, this, "_model", model)),
+                    tf => {
+                        store(&tf, this, "_model", model);
+                        Ok(())
+                    }
                 }),
             }),
             getter!("_in_keras3", |tf, _| Ok(tf.has_keras3().into())),
@@ -102,20 +99,14 @@ pub(crate) static HISTORY: ClassDef = ClassDef::new(
     "keras.callbacks",
     "History",
     &[&[Member::run_only(&[
-        tf!("__init__(self)", |tf, args| Ok(store(
-            tf,
-            &args[0],
-            "history",
-            Value::Dict(Dict::default())
-        )
-        .into())),
-        tf!("on_train_begin(self, logs=None)", |tf, args| Ok(store(
-            tf,
-            &args[0],
-            "epoch",
-            Value::list([])
-        )
-        .into())),
+        tf!("__init__(self)", |tf, args| {
+            store(tf, &args[0], "history", Value::Dict(Dict::default()));
+            Ok(Value::None)
+        }),
+        tf!("on_train_begin(self, logs=None)", |tf, args| {
+            store(tf, &args[0], "epoch", Value::list([]));
+            Ok(Value::None)
+        }),
         tf!("on_epoch_end(self, epoch, logs=None)", |tf, args| {
             let (vm, history) = (&tf.vm, own(&args[0], "history").to::<Dict>()?);
             own(&args[0], "epoch").to::<List>()?.push(vm, args["epoch"].clone());

@@ -26,10 +26,10 @@ pub(super) static MEMBERS: &[Member] = &[
         },
         // In Keras 3 this makes an attribute that nothing reads.
         set: Some(|vm, this, rate| match Tf::new(vm).has_keras3() {
-            true => Ok(this
-                .attributes()
-                .into_iter()
-                .for_each(|attrs| attrs.set(vm, "lr", rate.clone()))),
+            true => {
+                this.attributes().into_iter().for_each(|attrs| attrs.set(vm, "lr", rate.clone()));
+                Ok(())
+            }
             false => set_rate(vm, this, rate),
         }),
     }),

@@ -18,12 +18,15 @@ impl Stream {
         if shape == 0.0 || shape == 1.0 {
             return if shape == 0.0 { 0.0 } else { self.exponential() };
         }
-        while shape < 1.0 {
-            let (u, v) = (self.uniform(), self.exponential());
-            let y = if u <= 1.0 - shape { 0.0 } else { -log((1.0 - u) / shape) };
-            let x = pow(if u <= 1.0 - shape { u } else { 1.0 - shape + shape * y }, 1.0 / shape);
-            if x <= v + y {
-                return x;
+        if shape < 1.0 {
+            loop {
+                let (u, v) = (self.uniform(), self.exponential());
+                let y = if u <= 1.0 - shape { 0.0 } else { -log((1.0 - u) / shape) };
+                let x =
+                    pow(if u <= 1.0 - shape { u } else { 1.0 - shape + shape * y }, 1.0 / shape);
+                if x <= v + y {
+                    return x;
+                }
             }
         }
         let b = shape - 1.0 / 3.0;
@@ -63,12 +66,14 @@ impl Stream {
     pub fn poisson(&mut self, mean: f64) -> f64 {
         if mean < 10.0 {
             let (mut count, mut product) = (0.0, 1.0);
-            while mean > 0.0 {
-                product *= self.uniform();
-                if product <= exp(-mean) {
-                    break;
+            if mean > 0.0 {
+                loop {
+                    product *= self.uniform();
+                    if product <= exp(-mean) {
+                        break;
+                    }
+                    count += 1.0;
                 }
-                count += 1.0;
             }
             return count;
         }

@@ -19,6 +19,9 @@ use crate::{
     raise, tf,
 };
 
+/// Hears the batch sizes of each step.
+type OnStep = Box<dyn Fn(&Tf, Vec<u64>)>;
+
 /// How an iterator reads and shows a dataset.
 pub(crate) struct Source {
     pub(crate) class: &'static ClassDef,
@@ -27,7 +30,7 @@ pub(crate) struct Source {
     /// So many elements make one step, if each replica gets its own.
     pub(crate) replicas: Option<usize>,
     /// Is told how many rows each element of a step has.
-    pub(crate) on_step: Option<Box<dyn Fn(&Tf, Vec<u64>)>>,
+    pub(crate) on_step: Option<OnStep>,
 }
 
 /// One reading of a dataset.
