@@ -124,7 +124,7 @@ fn table() -> String {
     let sections: [(&str, &[&'static ModuleDef]); 7] = [
         ("Python", tpulab_stdlib::MODULES),
         ("NumPy", &[&tpulab_numpy::NUMPY]),
-        ("pandas and scikit-learn", &[&tpulab_pandas::PANDAS]),
+        ("pandas and scikit-learn", &[&tpulab_pandas::PANDAS, &tpulab_sklearn::SKLEARN]),
         ("Matplotlib", &[&tpulab_matplotlib::MATPLOTLIB]),
         ("Keras", &[&tpulab_keras::KERAS]),
         ("TensorFlow", &[&tpulab_tensorflow::TENSORFLOW]),

@@ -1,4 +1,4 @@
-# tpulab: target=cpu
+# tpulab: target=cpu tf=2.18
 from tensorflow import keras
 from tensorflow.keras import layers
 

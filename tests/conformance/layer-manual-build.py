@@ -1,4 +1,4 @@
-# tpulab: target=cpu
+# tpulab: target=cpu tf=2.18
 import numpy as np
 import tensorflow as tf
 from tensorflow import keras

@@ -1,4 +1,4 @@
-# tpulab: target=cpu
+# tpulab: target=cpu tf=2.15
 import numpy as np
 from tensorflow import keras
 from tensorflow.keras import layers

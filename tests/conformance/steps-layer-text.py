@@ -13,7 +13,7 @@ def train(label, model, x):
         rng.uniform(0.5, 1.0, w.shape) if "variance" in w.name else rng.normal(0, 0.4, w.shape)
         for w in model.weights
     ])
-    y = rng.normal(3, 2, (8, *model.outputs[0].shape[1:]))
+    y = rng.normal(3, 2, (8, *model(x).shape[1:]))
     model.compile(keras.optimizers.SGD(0.02), "mse")
     losses = model.fit(x, y, epochs=10, verbose=0).history["loss"]
     print(label, *(f"{loss:.5f}" for loss in losses))

@@ -37,9 +37,13 @@ fn a_tiny_model_stays_on_the_cpu() {
 
 #[test]
 fn an_error_in_mid_epoch_leaves_the_weights_as_the_cpu_would() {
-    let training =
-        format!("y[11] = 7\ntry:\n  {FIT}\nexcept tf.errors.InvalidArgumentError:\n  print('bad')");
-    assert!(run_like_the_cpu("gpu", &training).contains("the GPU took"));
+    let training = "
+data = tf.data.Dataset.range(10).map(lambda step: (x[:2], tf.fill([2], step // 5 * 7)))
+try:
+    model.fit(data, verbose=0)
+except tf.errors.InvalidArgumentError:
+    print('bad')";
+    assert!(run_like_the_cpu("gpu", training).contains("the GPU took"));
 }
 
 #[test]

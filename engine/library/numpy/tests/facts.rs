@@ -142,7 +142,7 @@ fn a_run_refuses_what_it_cannot_do() {
     RUN.expect(
         "x = np.arange(6).reshape(2, 3)",
         &[
-            ("x.sum(where=x > 1)", "lacks this call of `numpy.sum`"),
+            ("x.sum(where=x > 1)", "lacks the argument `where` of `sum`"),
             ("x.reshape(3, 2, order='A')", "lacks `order='A'`"),
             ("np.array([1, {}])", "lacks a NumPy array of `dict` objects"),
             (

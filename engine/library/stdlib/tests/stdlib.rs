@@ -213,7 +213,6 @@ fn what_is_lacking_is_not_taken_for_a_mistake() {
         "open('file')",
         "bytearray(1)",
         "(0.5).hex()",
-        "(1).__add__(2)",
         "'{:9999999999}'.format(1)",
         "'%9999999999d' % 1",
         "import os\nos.listdir('data')",

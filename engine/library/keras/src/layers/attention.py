@@ -15,14 +15,20 @@ def _causal(scores: tf.Tensor) -> tf.Tensor:
     return tf.range(rows)[:, None] >= tf.range(columns)
 
 
-def _distribution(layer: keras.Layer, scores: tf.Tensor, masks: list[tf.Tensor]) -> tf.Tensor:
-    """The softmax of the scores that all the masks keep."""
+def _distribution(
+    layer: keras.Layer, scores: tf.Tensor, masks: list[tf.Tensor], is_fused: bool = False
+) -> tf.Tensor:
+    """The softmax of the scores that all the masks keep.
+
+    Where they keep none, Keras 3 gives zeros, except in its fused attention.
+    """
     if not masks:
         return tf.nn.softmax(scores)
     kept = functools.reduce(tf.logical_and, [tf.cast(mask, tf.bool) for mask in masks])
     lowest = -3e4 if scores.dtype == tf.float16 else -1e9
     if layer.__is_keras3__:
-        return tf.where(kept, tf.nn.softmax(tf.where(kept, scores, lowest)), 0.0)
+        weights = tf.nn.softmax(tf.where(kept, scores, lowest))
+        return weights if is_fused else tf.where(kept, weights, 0.0)
     return tf.nn.softmax(scores + (1 - tf.cast(kept, scores.dtype)) * lowest)
 
 
@@ -105,7 +111,7 @@ class MultiHeadAttention(Partial):
             )
         if masks and rank > 3:
             lacks("masked attention over images")
-        scores = _distribution(self, scores, masks)
+        scores = _distribution(self, scores, masks, not (self.dropout or return_attention_scores))
 
         attended = tf.matmul(_thinned(self, scores, training), _heads(self, value, self._value))
         kernel, bias = self._attention_output

@@ -54,9 +54,8 @@ class Gated(Partial):
 
     def __open_forget_gate__(self) -> None:
         if self.__gates__ == 4 and self.unit_forget_bias and self.bias is not None:
-            bias = self.bias.numpy().copy()
-            bias[self.units : 2 * self.units] = 1
-            self.bias.assign(bias)
+            entering, forgetting, *others = tf.split(tf.convert_to_tensor(self.bias), 4)
+            self.bias.assign(tf.concat([entering, tf.ones_like(forgetting), *others], 0))
 
 
 class SimpleRNN(Partial):

@@ -39,9 +39,8 @@ def _looked_up(layer: keras.Layer, keys: tf.Tensor) -> Any:
             if layer.mask_token is None
             else (positions >= 0) | tf.equal(keys, layer.mask_token)
         )
-        tf.debugging.Assert(
-            tf.reduce_all(is_known), ["When `num_oov_indices=0` all inputs should be in vocabulary"]
-        )
+        message = "When `num_oov_indices=0` all inputs should be in vocabulary"
+        tf.debugging.assert_equal(tf.reduce_all(is_known), True, message)
     elif layer.num_oov_indices > 1:
         buckets = layer.num_oov_indices
         unknown += (
@@ -63,6 +62,12 @@ def _term_weights(layer: keras.Layer) -> Any:
     if layer.output_mode != "tf_idf":
         return None
     return [*layer.idf_weights, *[0.0] * (_depth(layer) - len(layer.idf_weights))]
+
+
+def _encoded(layer: keras.Layer, indices: tf.Tensor) -> Any:
+    outputs = layer.__encode__(indices, _depth(layer), _term_weights(layer))
+    is_counted = layer.__is_keras3__ and layer.output_mode != "tf_idf"
+    return tf.cast(outputs, tf.int64) if is_counted else outputs
 
 
 class Vocabulary(Partial):
@@ -158,7 +163,7 @@ class Vocabulary(Partial):
             table = tf.constant(tokens, tf.string if _is_text(self) else tf.int64)
             return tf.gather(table, tf.where(is_known, inputs, len(tokens) - 1))
         keys = tf.cast(inputs, tf.string if _is_text(self) else tf.int64)
-        return self.__encode__(_looked_up(self, keys), _depth(self), _term_weights(self))
+        return _encoded(self, _looked_up(self, keys))
 
 
 class TextVectorization(Partial):
@@ -190,5 +195,5 @@ class TextVectorization(Partial):
             indices = tf.ensure_shape(
                 tf.pad(indices, [[0, 0], [0, length]])[:, :length], [indices.shape[0], length]
             )
-        outputs = self.__encode__(indices, _depth(self), _term_weights(self))
+        outputs = _encoded(self, indices)
         return outputs if len(text.shape) else outputs[0]

@@ -163,9 +163,11 @@ impl Training<'_> {
             self.validate(epoch, &results).await?;
             let results = Logs::of(tf, &Value::Dict(results))?;
             report(tf, &mut self.progress, &results, true);
+            // What a callback adds to an epoch's logs does not reach `on_train_end`.
             logs = results.to_value();
-            self.callbacks.notify(tf, "on_epoch_end", Some(epoch), &logs).await?;
-            let added = logs
+            let shared = results.to_value();
+            self.callbacks.notify(tf, "on_epoch_end", Some(epoch), &shared).await?;
+            let added = shared
                 .to::<Dict>()?
                 .entries()?
                 .into_iter()

@@ -117,7 +117,11 @@ def _summarise(table: pd.Series | pd.DataFrame, summary: Any, axis: Any, numeric
 
 
 def _reduction(name: Any) -> Any:
-    def method(self: Any, axis: Any = 0, skipna: bool = True, numeric_only: bool = False) -> Any:
+    def method(
+        self: Any, axis: Any = 0, skipna: bool = True, numeric_only: bool = False, **others: Any
+    ) -> Any:
+        for other in others:
+            lacks(f"the argument `{other}` of `{name}`")
         return _summarise(
             self, lambda column: _reduce(name, column, skipna, {}), axis, numeric_only
         )
