@@ -62,7 +62,7 @@ export function build(): void {
   run("cargo", ...CARGO_BUILD);
   run("cargo", ...CARGO, "wasm-run", "--package", "tpulab-worker");
   const page = bind("wasm", "tpulab_web", "-Oz");
-  const checker = bind("wasm", "tpulab_worker", "-Os");
+  const checker = bind("wasm", "tpulab_worker", "-Oz");
   // wasm-opt would add minutes to the build, for a file that no finding waits for.
   const runner = bind("wasm-run", "tpulab_worker");
 

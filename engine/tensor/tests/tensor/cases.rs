@@ -45,9 +45,6 @@ impl Cases {
                 rt.special(op, &if op == Special::Acosh { rt.reciprocal(&inside)? } else { inside })
             });
         }
-        self.add("TensorListResize", &[&[2, 3], &[3]], |rt, x| {
-            rt.list_with(&x[0], &rt.scalar(DType::I32, 3.0), &x[1], true)
-        });
         self.add("Atan2", &[&[2, 3], &[3]], |rt, x| rt.atan2(&x[0], &x[1]));
         for method in [
             Interpolation::Bilinear,

@@ -187,7 +187,7 @@ fn empty_batches_never_panic() {
 #[test]
 fn every_op_has_a_case() {
     let no_gradient = "ArgMax ArgMin TopKV2 OneHot Range Where Shape Assert StringLength StringToNumber StopGradient XlaReplicaId RandomUniform RandomUniformInt RandomStandardNormal TruncatedNormal";
-    let tested_in_autodiff = "If While TPUReplicate";
+    let tested_in_autodiff = "If While TPUReplicate TensorListResize";
     let mut covered: BTreeSet<String> =
         no_gradient.split(' ').chain(tested_in_autodiff.split(' ')).map(String::from).collect();
     let rt = cpu();
