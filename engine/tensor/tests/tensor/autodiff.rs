@@ -87,3 +87,15 @@ fn a_gradient_follows_the_laps_that_a_loop_took() {
     let slope = tape.gradient(&rt, &cube, &[(&weight).into()]).unwrap().remove(0).unwrap();
     assert_eq!(slope.data().unwrap().to_f64_vec().unwrap(), [27.]);
 }
+
+#[test]
+fn a_list_that_grows_passes_gradients_to_its_items() {
+    let rt = cpu();
+    let x = [floats(&rt, &[1., 2.]), floats(&rt, &[3., 4.])];
+    let squares = || {
+        let list = rt.reshape(&x[0], &rt.index_vector(&[1, 2])?)?;
+        rt.square(&rt.list_with(&list, &rt.scalar(DType::I32, 2.0), &x[1], true)?)
+    };
+    let found: Vec<_> = slopes(&rt, &x, squares).unwrap().iter().flatten().map(values).collect();
+    assert_eq!(found, [[2., 4.], [6., 8.]]);
+}

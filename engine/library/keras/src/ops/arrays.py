@@ -42,7 +42,7 @@ def is_tensor(x: Any) -> Any:
 def shape(x: Any) -> Any:
     x = x if is_tensor(x) else tf.convert_to_tensor(x)
     # The sizes that a symbolic tensor lacks are `None`.
-    if None not in list(x.shape) or type(x).__name__ == "KerasTensor":
+    if None not in list(x.shape) or isinstance(x.shape, tuple):
         return tuple(x.shape)
     return tuple(tf.shape(x)[axis] if size is None else size for axis, size in enumerate(x.shape))
 
