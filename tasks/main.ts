@@ -20,7 +20,7 @@ interface Task {
 }
 
 function lintPython(): void {
-  const bin = environment("python-linters", "3.11", ["mypy==2.5.0", "ruff==0.17.8"]);
+  const bin = environment("python-linters", "3", ["mypy==2.5.0", "ruff==0.17.8"]);
   run(join(bin, "ruff"), "format", "--check");
   run(join(bin, "ruff"), "check");
   run(join(bin, "mypy"));
