@@ -1,7 +1,7 @@
 //! A check: evaluates without data, and reports what the rules found.
 
 use tpulab_events::Verdict;
-use tpulab_python::Ending;
+use tpulab_python::{CAN_RUN, Ending};
 use tpulab_report::{FileReport, Finding, Severity};
 use tpulab_rules::resolver_may_be_none::where_the_resolver_works;
 use tpulab_syntax::Span;
@@ -32,10 +32,12 @@ pub fn check_in(
     let sources = Sources::of(&document, project);
     let program = Program::new(&document, &sources, settings, project)?;
     let mut outcome = program.check(path);
-    program.offer_fixes(&mut outcome, &|edited| {
-        let sources = Sources::of(edited, project);
-        Some(Program::new(edited, &sources, settings, project).ok()?.check(path))
-    });
+    if CAN_RUN {
+        program.offer_fixes(&mut outcome, &|edited| {
+            let sources = Sources::of(edited, project);
+            Some(Program::new(edited, &sources, settings, project).ok()?.check(path))
+        });
+    }
     outcome.report.decoded = document.saved.iter().flat_map(|saved| saved.decode()).collect();
     Ok(outcome.report)
 }

@@ -47,13 +47,17 @@ for (const tf of ["2.15", "2.18"]) {
   });
 }
 
-test("both builds give the same check", async ({ page, site }) => {
+function withoutFixes(report: unknown): string {
+  return JSON.stringify(report, (key, value) => (key === "fix" ? null : value));
+}
+
+test("both builds give the same check, apart from fixes", async ({ page, site }) => {
   const engine = await Engine.open(page, site);
   for (const [name, source] of [...programs("tests/cases/rules"), ...programs(FOLDER)]) {
     const request = { check: { path: "main.py", source, settings: {} } };
     const [small] = await engine.ask("check", request);
     const [full] = await engine.ask("run", request);
     expect(small?.checked, name).toBeDefined();
-    expect(small?.checked, name).toEqual(full?.checked);
+    expect(withoutFixes(small?.checked), name).toBe(withoutFixes(full?.checked));
   }
 });

@@ -36,13 +36,14 @@ pub struct Job {
     pub backend: BackendChoice,
 }
 
-/// Each is answered by the reply that it names, or by `BadTarget` or `BadInput`.
+/// Each is answered by the reply that it names, or by `BadTarget` or `BadInput`. Only the full
+/// engine, in `run/`, takes `Run`, `Hover` and `Fix`, and gives findings their fixes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Request {
     /// `Checked`.
     Check(Document),
-    /// Output and progress as they happen, then `Finished`. Only the engine in `run/` takes it.
+    /// Output and progress as they happen, then `Finished`.
     Run(Job),
     /// `Hovered`, about the start of the location.
     Hover(Document, Location),

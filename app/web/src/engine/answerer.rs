@@ -26,7 +26,10 @@ impl Answerer {
     /// The worker is kept only if it answers, so a failed or abandoned request ends it.
     pub async fn ask(self, request: &Request) -> Result<Reply, Failure> {
         let idle = self.idle_worker.write_value().take();
-        let build = self.engine.best_for_checks();
+        let build = match request {
+            Request::Hover(..) | Request::Fix(..) => Build::Run,
+            _ => self.engine.best_for_checks(),
+        };
         let worker = match idle {
             Some((its_build, worker)) if its_build == build => worker,
             _ => self.engine.start_worker(build, "check").await?,

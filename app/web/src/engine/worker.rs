@@ -16,7 +16,7 @@ use js_sys::{Array, Object, Reflect, Uint8Array, WebAssembly};
 use leptos::prelude::{GetValue, LocalStorage, ReadValue, StoredValue, WriteValue};
 use tpulab_protocol::{Reply, Request};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{ErrorEvent, MessageChannel, MessageEvent, MessagePort, WorkerOptions};
 
 /// Why the engine gave no answer. It is never the fault of the user's program.
@@ -41,7 +41,7 @@ struct Assets {
 type Loading = Shared<LocalBoxFuture<'static, Result<Rc<Assets>, Failure>>>;
 
 /// The engine comes in two builds, so that the first finding waits only for the small one. The
-/// other also checks, and faster.
+/// other also checks, faster and with fixes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Build {
     Check,
@@ -82,9 +82,9 @@ impl Engine {
         loading.await.inspect_err(|_| self.loadings.write_value()[build as usize] = None)
     }
 
-    /// Begins the download that a worker will need. If it fails, that worker will say so.
-    pub fn preload(self, build: Build) {
-        spawn_local(self.assets(build).map(drop));
+    /// Whether the build could be loaded. If not, the worker that needs it will say why.
+    pub async fn preload(self, build: Build) -> bool {
+        self.assets(build).await.is_ok()
     }
 
     /// The best build that a check need not wait for.

@@ -66,13 +66,28 @@ impl Session {
         session.editor.listen(session);
         session.open(session.program.get_untracked());
         Effect::new(move || session.mark_findings());
+        session.load_full_engine();
+        session
+    }
+
+    /// It waits for the first report, with which it would compete for the network. The findings so
+    /// far are then checked again, for their fixes.
+    fn load_full_engine(self) {
+        let is_loaded = StoredValue::new(false);
+        let load = move || async move {
+            if self.engine.preload(Build::Run).await && !is_loaded.get_value() {
+                is_loaded.set_value(true);
+                let is_clean = matches!(&*self.checker.check.read_untracked(), Check::Report(report) if report.findings.is_empty());
+                if !is_clean || self.checker.is_busy.get_untracked() {
+                    self.checker.edited(self.document.get_untracked());
+                }
+            }
+        };
         Effect::new(move || {
-            // After the first finding, with which it would compete for the network.
-            if matches!(*session.checker.check.read(), Check::Report(_)) {
-                engine.preload(Build::Run);
+            if matches!(*self.checker.check.read(), Check::Report(_)) && !is_loaded.get_value() {
+                wasm_bindgen_futures::spawn_local(load());
             }
         });
-        session
     }
 
     pub fn open(self, program: Program) {
