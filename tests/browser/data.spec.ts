@@ -29,7 +29,7 @@ test("a run reads the files that were added, until they are removed", async ({
 
   await page.getByRole("button", { name: "Remove <b>.csv" }).click();
   await playground.runToEnd();
-  await expect(playground.output).toContainText("there is no file `<b>.csv`");
+  await expect(playground.output).toContainText("there is no file <b>.csv");
 });
 
 test("plots appear in their place in the output", async ({ playground }) => {
