@@ -39,13 +39,13 @@ async fn reply_to(request: Request, port: &MessagePort) -> Result<Reply, InputEr
         }
         #[cfg(feature = "run")]
         Request::Run(job) => Reply::Finished(run::run(job, port).await?),
-        #[cfg(not(feature = "check-only"))]
+        #[cfg(feature = "run")]
         Request::Hover(Document { path, source, settings }, at) => Reply::Hovered(match at.cell {
             Some(cell) => engine::hover_in_cell(&source, &settings, cell, at.line, at.column),
             None => engine::hover(&path, &source, &settings, at.line, at.column),
         }),
         Request::Cells(source) => Reply::Cells(engine::notebook_cells(&source)?),
-        #[cfg(not(feature = "check-only"))]
+        #[cfg(feature = "run")]
         Request::Fix(Document { path, source, .. }, fix) => {
             Reply::Fixed(engine::apply_fix(&path, &source, &fix)?)
         }

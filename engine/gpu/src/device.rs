@@ -150,8 +150,9 @@ impl Device {
         let (bytes, (sender, mapped)) = (..4 * count as u64, futures_channel::oneshot::channel());
         self.work.read_backs += 1;
         self.watch(|_| buffer.map_async(wgpu::MapMode::Read, bytes, |it| _ = sender.send(it)));
-        // A browser polls by itself, and this returns at once.
-        let is_mapped = self.raw.poll(wgpu::PollType::wait_indefinitely()).is_ok()
+        // A browser cannot wait, and polls by itself.
+        let waited = self.raw.poll(wgpu::PollType::wait_indefinitely());
+        let is_mapped = matches!(waited, Ok(_) | Err(wgpu::PollError::CantWait))
             && matches!(mapped.await, Ok(Ok(())));
         let view = is_mapped.then(|| buffer.get_mapped_range(bytes).ok()).flatten();
         let floats = view.map(|view| bytemuck::pod_collect_to_vec(&view));
