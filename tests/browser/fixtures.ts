@@ -34,6 +34,8 @@ export const test = base.extend<{ playground: Playground }, { site: string }>({
     });
     page.on("pageerror", (error) => faults.push(String(error)));
     await page.goto(site);
+    // The first example gets its fix when the full engine has loaded, which redraws the findings.
+    await expect(page.getByRole("button", { name: "Apply fix" })).toBeAttached();
     await use(new Playground(page));
     expect(faults.filter((fault) => !fault.includes(STAGED))).toEqual([]);
   },
