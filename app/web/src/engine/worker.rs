@@ -41,7 +41,7 @@ struct Assets {
 type Loading = Shared<LocalBoxFuture<'static, Result<Rc<Assets>, Failure>>>;
 
 /// The engine comes in two builds, so that the first finding waits only for the small one. The
-/// other also checks, faster and with fixes.
+/// other also checks, and gives findings their fixes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Build {
     Check,
