@@ -53,6 +53,7 @@ async fn from_keras_model(tf: &Tf, args: &Args) -> Out<Value> {
     }
     let mut tracked = Vec::new();
     for metric in Nest::of(&tf.vm, &args["metrics"])?.values() {
+        metrics::note_compiled(tf, metric);
         tracked.push(metrics::resolve(tf, metric).await?);
     }
     tracked.push(metrics::new_mean(tf, "loss")?);

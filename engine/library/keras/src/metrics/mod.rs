@@ -177,7 +177,7 @@ async fn update_and_read(tf: &Tf, args: &Args) -> Out<Value> {
     Ok(tf.vm.call_method(&args[0], "result", Call::default()).await?)
 }
 
-pub(crate) fn note_compiled(tf: &Tf, metric: &Value) {
+pub fn note_compiled(tf: &Tf, metric: &Value) {
     if let Some(state) = metric.payload::<MetricState>() {
         state.compiled_at.set(&tf.vm, Maybe::Known(Some(tf.span())));
     }
