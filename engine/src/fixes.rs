@@ -53,9 +53,9 @@ impl Program<'_> {
     }
 
     /// A repair sees a notebook's cells as one text, with a line ending after each that the cell
-    /// itself lacks. `None` if the edit reaches into the next cell.
+    /// itself lacks. `None` if the edit reaches into the next cell, or into set-up code.
     fn edit(&self, mut span: Span, mut text: String) -> Option<Edit> {
-        let piece = self.sources.piece_at(span.start)?.span;
+        let piece = self.sources.piece_at(span.start).filter(|piece| piece.path.is_none())?.span;
         if self.sources.piece_at(span.end.saturating_sub(1).max(span.start))?.span != piece {
             return None;
         }

@@ -15,7 +15,7 @@ use tpulab_tensor::Accelerator;
 use tpulab_tensorflow::{Ledger, Machine};
 
 use crate::{
-    Project,
+    Limits, Project,
     document::Document,
     hover::Probe,
     inference::{Inference, infer},
@@ -35,6 +35,8 @@ pub(crate) struct Program<'a> {
     pub(crate) inferred: Vec<(Span, String)>,
     pub(crate) not_covered: Option<(Span, String)>,
     pub(crate) accelerator: Option<Rc<dyn Accelerator>>,
+    /// In place of a run's usual ones.
+    pub(crate) limits: Option<Limits>,
 }
 
 /// A check prints nothing and has no clock.
@@ -82,7 +84,6 @@ impl<'a> Program<'a> {
         let Inference { target, reasons, not_covered } =
             infer(&stated, sources, document.saved.as_deref());
         let lines = LineIndex::new(&sources.text);
-        let accelerator = None;
         Ok(Program {
             document,
             sources,
@@ -90,7 +91,8 @@ impl<'a> Program<'a> {
             target,
             inferred: reasons,
             not_covered,
-            accelerator,
+            accelerator: None,
+            limits: None,
         })
     }
 
@@ -137,6 +139,9 @@ impl<'a> Program<'a> {
             .then(|| Gallery::install(&vm, Box::new(move |figure| screen.figure(figure))));
         let on_progress = Box::new(move |progress: &Progress| world.progress(progress));
         Machine::new(target.clone(), ledger.clone(), tpulab_rules::judge, on_progress).install(&vm);
+        if let Some(limits) = &self.limits {
+            limits.impose(&vm);
+        }
         let endings = vm.execute_cells(cells).await;
         if let (true, Some(gallery)) = (CAN_RUN, gallery) {
             // As in a notebook, figures that are left open appear, up to the limit on plots.

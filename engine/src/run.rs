@@ -55,28 +55,30 @@ pub async fn run_on(
     let document = Document::read(path, source)?;
     let sources = Sources::of(&document, project);
     let program = Program { accelerator, ..Program::new(&document, &sources, settings, project)? };
-    Ok(program.run(path, world).await)
+    Ok(program.run(path, world).await.0)
 }
 
 impl Program<'_> {
-    async fn run(&self, path: &str, world: Rc<dyn World>) -> RunReport {
+    /// Also says whether the program ended itself, as with `sys.exit()`.
+    pub(crate) async fn run(&self, path: &str, world: Rc<dyn World>) -> (RunReport, bool) {
         let mut report = RunReport::default();
         if let Some((span, reason)) = &self.not_covered {
             let what = format!("this program: {reason}");
             let traceback = vec![("<module>".into(), *span)];
             report.error = self.error(path, Ending::NotEmulated { what, traceback });
-            return report;
+            return (report, false);
         }
         let broken = self.sources.module.errors.first();
         let cells = self.sources.cells_before(broken.map_or(u32::MAX, |error| error.span.start));
         let (mut endings, ledger) =
             self.evaluate(Mode::Run, &cells, &self.target, world, None).await;
+        let has_exited = matches!(endings.last(), Some(Ending::Exited(_)));
         report.error = match endings.pop() {
             Some(ending) => self.error(path, ending),
             None => broken.map(|error| self.syntax_error(path, error)),
         };
         report.record = self.record(&ledger);
-        report
+        (report, has_exited)
     }
 
     fn record(&self, ledger: &Ledger) -> Record {

@@ -13,6 +13,7 @@ use crate::{Project, document::Document, imports::Imports};
 /// Ends a piece's last line, and leaves a blank line, so that the place just after that line is
 /// not the start of the next piece.
 const GAP: &str = "\n\n";
+const SETUP: &str = "<set-up>";
 /// Cell magics whose body is Python that runs in the notebook's own namespace.
 const PYTHON_CELL_MAGICS: &[&str] = &["time", "timeit", "capture", "prun"];
 /// Magics that IPython takes without their `%`, in a cell of one line.
@@ -36,42 +37,48 @@ pub(crate) struct Sources {
     pub(crate) text: String,
     /// In the order of the text.
     pub(crate) pieces: Vec<Piece>,
-    /// The checked file, with its cells one after another.
+    /// Any set-up code, and then the checked file, with its cells one after another.
     pub(crate) module: Module,
     /// Of every piece, in order.
     pub(crate) comments: Vec<Span>,
     pub(crate) imports: Rc<Imports>,
 }
 
-/// A script, a cell or an imported file.
+/// A script, a cell, set-up code or an imported file.
 pub(crate) struct Piece {
     pub(crate) span: Span,
     pub(crate) cell: Option<u32>,
     /// `None` for the checked file.
     pub(crate) path: Option<String>,
-    /// How many of the checked file's statements it holds.
+    /// How many of the statements in `module` it holds.
     statements: usize,
 }
 
 impl Sources {
     pub(crate) fn of(document: &Document, project: &dyn Project) -> Sources {
         let mut sources = Sources::default();
+        if let Some(code) = project.setup() {
+            sources.add_part(Some(SETUP.into()), None, code);
+        }
         for (cell, code) in &document.parts {
-            let span = sources.append(code);
-            let mut part = match cell {
-                Some(_) => parse_cell(&sources.text, span),
-                None => tpulab_syntax::parse(&sources.text),
-            };
-            let statements = part.body.len();
-            sources.pieces.push(Piece { span, cell: *cell, path: None, statements });
-            sources.module.body.append(&mut part.body);
-            sources.module.errors.append(&mut part.errors);
-            sources.module.comments.append(&mut part.comments);
+            sources.add_part(None, *cell, code);
         }
         sources.comments.clone_from(&sources.module.comments);
         sources.imports = Rc::new(Imports::follow(&mut sources, project));
         sources.comments.sort();
         sources
+    }
+
+    fn add_part(&mut self, path: Option<String>, cell: Option<u32>, code: &str) {
+        let span = self.append(code);
+        let mut part = match cell {
+            Some(_) => parse_cell(&self.text, span),
+            None => tpulab_syntax::parse_from(&self.text, span.start as usize),
+        };
+        self.pieces.push(Piece { span, cell, path, statements: part.body.len() });
+        self.module.body.append(&mut part.body);
+        self.module.errors.append(&mut part.errors);
+        self.module.comments.append(&mut part.comments);
     }
 
     /// Adds an imported file, and gives its place.
@@ -125,8 +132,7 @@ impl Sources {
     }
 
     pub(crate) fn start_of_cell(&self, cell: u32) -> Span {
-        let earlier = self.pieces.partition_point(|piece| piece.cell.is_some_and(|it| it < cell));
-        let piece = self.pieces.get(earlier);
+        let piece = self.pieces.iter().find(|piece| piece.cell >= Some(cell));
         piece.map(|piece| Span { end: piece.span.start, ..piece.span }).unwrap_or_default()
     }
 

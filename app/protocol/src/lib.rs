@@ -17,6 +17,9 @@ pub struct Document {
     pub source: String,
     /// These beat what the source says of its target.
     pub settings: Settings,
+    /// Code that is evaluated first, and not shown.
+    #[serde(default)]
+    pub setup: String,
 }
 
 /// A file that a run starts with.

@@ -5,7 +5,7 @@ mod port;
 #[cfg(feature = "run")]
 mod run;
 
-use tpulab_engine::{self as engine, InputError};
+use tpulab_engine::{self as engine, AfterSetup, InputError};
 use tpulab_protocol::{Document, Reply, Request};
 use wasm_bindgen::prelude::*;
 use web_sys::MessagePort;
@@ -30,8 +30,8 @@ pub async fn answer(request: JsValue, port: MessagePort) -> Result<(), JsValue> 
 #[cfg_attr(not(feature = "run"), expect(unused_variables))]
 async fn reply_to(request: Request, port: &MessagePort) -> Result<Reply, InputError> {
     Ok(match request {
-        Request::Check(Document { path, source, settings }) => {
-            Reply::Checked(engine::check(&path, &source, &settings)?)
+        Request::Check(Document { path, source, settings, setup }) => {
+            Reply::Checked(engine::check_in(&AfterSetup(&setup), &path, &source, &settings)?)
         }
         #[cfg(not(feature = "run"))]
         Request::Run(_) | Request::Hover(..) | Request::Fix(..) => {
@@ -40,10 +40,9 @@ async fn reply_to(request: Request, port: &MessagePort) -> Result<Reply, InputEr
         #[cfg(feature = "run")]
         Request::Run(job) => Reply::Finished(run::run(job, port).await?),
         #[cfg(feature = "run")]
-        Request::Hover(Document { path, source, settings }, at) => Reply::Hovered(match at.cell {
-            Some(cell) => engine::hover_in_cell(&source, &settings, cell, at.line, at.column),
-            None => engine::hover(&path, &source, &settings, at.line, at.column),
-        }),
+        Request::Hover(Document { path, source, settings, setup }, at) => {
+            Reply::Hovered(engine::hover_in(&AfterSetup(&setup), &path, &source, &settings, at))
+        }
         Request::Cells(source) => Reply::Cells(engine::notebook_cells(&source)?),
         #[cfg(feature = "run")]
         Request::Fix(Document { path, source, .. }, fix) => {

@@ -7,7 +7,9 @@
 use std::{cell::Cell, rc::Rc};
 
 use js_sys::Date;
-use tpulab_engine::{Alone, BackendReport, Figure, InputError, Progress, RunReport, World, run_on};
+use tpulab_engine::{
+    AfterSetup, BackendReport, Figure, InputError, Progress, RunReport, World, run_on,
+};
 use tpulab_gpu::Gpu;
 use tpulab_protocol::{Document, Job, Reply};
 use web_sys::MessagePort;
@@ -27,9 +29,10 @@ pub async fn run(
 ) -> Result<RunReport, InputError> {
     let files = files.into_iter().map(|file| (file.name, file.bytes.into())).collect();
     let page = Rc::new(Page { port: port.clone(), files, drained_at: Cell::new(0.0) });
-    let (gpu, Document { path, source, settings }) =
+    let (gpu, Document { path, source, settings, setup }) =
         (Rc::new(Gpu::new(backend, page.clone())), document);
-    let mut report = run_on(Some(gpu.clone()), &Alone, &path, &source, &settings, page).await?;
+    let mut report =
+        run_on(Some(gpu.clone()), &AfterSetup(&setup), &path, &source, &settings, page).await?;
     report.backend = gpu.report();
     Ok(report)
 }

@@ -14,12 +14,20 @@ const MAX_ALLOCATION: u64 = 256 << 20;
 const MAX_OUTPUT: u64 = 16 << 20;
 const BYTES_PER_STEP: u64 = 256;
 
+pub(crate) fn steps_for(mode: Mode) -> u64 {
+    if mode == Mode::Run { RUN_STEPS } else { CHECK_STEPS }
+}
+
 impl Vm {
+    pub fn set_step_limit(&self, steps: u64) {
+        self.step_limit.set(steps);
+    }
+
     /// Counts `steps` against the program's budget. Every loop in a builtin calls this.
     pub fn spend(&self, steps: u64) -> Res<()> {
         let spent = self.spent.get().saturating_add(steps);
         self.spent.set(spent);
-        let budget = if self.mode == Mode::Run { RUN_STEPS } else { CHECK_STEPS };
+        let budget = self.step_limit.get();
         if spent > budget {
             return Err(Signal::Limit(format!("the program took more than {budget} steps")));
         }

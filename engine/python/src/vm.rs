@@ -38,6 +38,7 @@ pub struct Evaluation {
     pub(crate) trampoline: Trampoline,
     pub(crate) frames: RefCell<Vec<Rc<Frame>>>,
     pub(crate) spent: Cell<u64>,
+    pub(crate) step_limit: Cell<u64>,
     pub(crate) printed: Cell<u64>,
     /// How many arms of unknown branches enclose the current statement.
     pub(crate) doubt: Cell<u32>,
@@ -71,6 +72,7 @@ impl Vm {
             trampoline: Trampoline::default(),
             frames: RefCell::default(),
             spent: Cell::default(),
+            step_limit: Cell::new(crate::limits::steps_for(mode)),
             printed: Cell::default(),
             doubt: Cell::default(),
             forks: Cell::default(),

@@ -6,11 +6,11 @@ mod variables;
 use std::{cell::RefCell, rc::Rc};
 
 use tpulab_python::{Value, Vm};
-use tpulab_report::Remark;
+use tpulab_report::{Location, Remark};
 use tpulab_syntax::Span;
 use tpulab_target::Settings;
 
-use crate::{document::Document, program::Program, project::Alone, sources::Sources};
+use crate::{Alone, Project, document::Document, program::Program, sources::Sources};
 
 /// How many different values of one expression are shown.
 const MAX_VALUES: usize = 4;
@@ -30,7 +30,7 @@ pub fn hover(
     for (cell, code) in &document.parts {
         let length = tpulab_syntax::LineIndex::new(code).line(u32::MAX);
         if line <= length {
-            return watch(&document, settings, *cell, line, column);
+            return watch(&Alone, &document, settings, *cell, line, column);
         }
         line -= length;
     }
@@ -45,19 +45,31 @@ pub fn hover_in_cell(
     line: u32,
     column: u32,
 ) -> Option<Remark> {
-    watch(&Document::read(".ipynb", source).ok()?, settings, Some(cell), line, column)
+    watch(&Alone, &Document::read(".ipynb", source).ok()?, settings, Some(cell), line, column)
+}
+
+/// As [`hover`], for the start of a location in a file of a project.
+pub fn hover_in(
+    project: &dyn Project,
+    path: &str,
+    source: &str,
+    settings: &Settings,
+    at: Location,
+) -> Option<Remark> {
+    watch(project, &Document::read(path, source).ok()?, settings, at.cell, at.line, at.column)
 }
 
 fn watch(
+    project: &dyn Project,
     document: &Document,
     settings: &Settings,
     cell: Option<u32>,
     line: u32,
     column: u32,
 ) -> Option<Remark> {
-    let sources = Sources::of(document, &Alone);
-    let program = Program::new(document, &sources, settings, &Alone).ok()?;
-    let piece = sources.pieces.iter().find(|piece| piece.cell == cell)?;
+    let sources = Sources::of(document, project);
+    let program = Program::new(document, &sources, settings, project).ok()?;
+    let piece = sources.pieces.iter().find(|piece| piece.cell == cell && piece.path.is_none())?;
     let line = program.lines.line(piece.span.start).checked_add(line.checked_sub(1)?)?;
     let offset = program.lines.offset(line, column)?;
     let place = Span::new(offset, offset + 1);

@@ -92,8 +92,7 @@ impl Session {
 
     pub fn open(self, program: Program) {
         let path = self.drafts.file_name(program).unwrap_or_else(|| UNNAMED.into());
-        let document =
-            Document { path, source: self.drafts.load(program), settings: Settings::default() };
+        let document = Document { path, source: self.drafts.load(program), ..Document::default() };
         Drafts::remember_open(program);
         self.program.set(program);
         self.document.set(document.clone());
