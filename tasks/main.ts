@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { bench } from "./bench/bench.ts";
-import { build, WASM_CRATES } from "./build.ts";
+import { build } from "./build.ts";
 import { run, TaskError } from "./commands.ts";
 import { measureNotebooks } from "./notebooks/measure.ts";
 import { record } from "./record/record.ts";
@@ -12,6 +12,7 @@ import { chromium, shellcheck, vulkanDriver } from "./setup/programs.ts";
 import { environment } from "./setup/python.ts";
 import { setUpRust, setUpRustLinters, WASM_TARGET } from "./setup/rust.ts";
 import { checkSize } from "./size.ts";
+import { WASM_CRATES } from "./wasm.ts";
 
 interface Task {
   summary: string;
@@ -47,33 +48,33 @@ const TASKS: Record<string, Task> = {
     summary: "Build the playground and serve it. Takes a port; the default is 8080.",
     async perform([port = "8080"]) {
       if (!/^\d+$/.test(port) || Number(port) > 65535) throw new TaskError(`${port} is no port.`);
-      build();
+      await build();
       const { url } = await serve(Number(port));
       console.log(`The playground is at ${url}`);
     },
   },
   test: {
     summary: "Run the linters, the Rust tests, the size check and the browser tests.",
-    perform() {
+    async perform() {
       lint();
       vulkanDriver();
       run("cargo", "test", "--workspace");
-      build();
+      await build();
       checkSize();
       testInBrowser([]);
     },
   },
   "test-browser": {
     summary: "Build the site and run only the browser tests. Takes Playwright's arguments.",
-    perform(args) {
-      build();
+    async perform(args) {
+      await build();
       testInBrowser(args);
     },
   },
   build: {
     summary: "Build the site into dist/ and check its size.",
-    perform() {
-      build();
+    async perform() {
+      await build();
       checkSize();
     },
   },
@@ -102,7 +103,7 @@ const TASKS: Record<string, Task> = {
   screenshot: {
     summary: "Build the site and write docs/playground.png from it.",
     async perform() {
-      build();
+      await build();
       await screenshot();
     },
   },

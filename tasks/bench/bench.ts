@@ -36,7 +36,7 @@ function parse(args: string[]) {
 
 export async function bench(args: string[]): Promise<void> {
   const { builds, rounds, contests, notebooks } = parse(args);
-  if (builds) build();
+  if (builds) await build();
   installPeers();
   const browser = await chromium.launch(launchOptions(WEBGPU_FLAGS));
   const { url, server } = await serve(0);

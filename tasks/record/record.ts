@@ -4,7 +4,6 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { outputOf, TaskError } from "../commands.ts";
-import { CACHE } from "../setup/installers.ts";
 import { environment } from "../setup/python.ts";
 
 const FOLDER = "tests/conformance";
@@ -17,7 +16,6 @@ const SHARED_SOFTWARE = ["matplotlib==3.11.2", "scikit-learn==1.9.1"];
 const ENVIRONMENT = {
   CUDA_VISIBLE_DEVICES: "-1",
   MPLBACKEND: "agg",
-  PYTHONPYCACHEPREFIX: join(CACHE, "pycache"),
   PYTHONUTF8: "1",
   TF_CPP_MIN_LOG_LEVEL: "2",
   TF_ENABLE_ONEDNN_OPTS: "0",
