@@ -3,6 +3,7 @@
 import { copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
+import { writePages } from "./site/pages.ts";
 import { CHECK_ENGINE, compileWasm, FULL_ENGINE, PAGE, type Wasm } from "./wasm.ts";
 
 export const DIST = "dist";
@@ -16,10 +17,12 @@ const BUNDLE = {
 /** Each page's script by its name in the site. What several need goes into `chunks/`. */
 const SCRIPTS = {
   page: "app/web/page.ts",
+  rules: "app/rules/rules.ts",
 };
 
 const STYLES = {
   page: "app/web/style/page.css",
+  site: "app/site/site.css",
 };
 
 /** Writes a build of the engine, and its workers' script, into `outdir`. */
@@ -48,11 +51,11 @@ export async function assemble(): Promise<void> {
   addEngine(join(DIST, "run"), FULL_ENGINE);
   const files = {
     "page.wasm": PAGE.module,
-    "index.html": "index.html",
     "favicon.svg": "app/web/favicon.svg",
   };
   for (const [name, source] of Object.entries(files)) copyFileSync(source, join(DIST, name));
   addScripts();
+  await writePages(DIST);
 }
 
 export async function build(): Promise<void> {
