@@ -51,7 +51,7 @@ pub(crate) struct Outcome {
 }
 
 impl Program<'_> {
-    fn check(&self, path: &str) -> Outcome {
+    pub(crate) fn check(&self, path: &str) -> Outcome {
         let mut report = FileReport::new(path, &self.target);
         let syntax_errors = self.sources.module.errors.iter().map(|error| {
             Verdict::new("syntax-error", Severity::Error, &error.message).at(error.span)
@@ -75,7 +75,8 @@ impl Program<'_> {
         }
         // A cycle of imports can bring in a second copy of the checked file.
         let is_echo = |span: Span| self.sources.path_of(span) == Some(path);
-        verdicts.retain(|verdict| !self.is_silenced(verdict) && !verdict.span.is_some_and(is_echo));
+        verdicts.retain(|verdict| !verdict.span.is_some_and(is_echo));
+        verdicts.retain(|verdict| !(self.heeds_ignores && self.is_silenced(verdict)));
         verdicts.sort_by_key(|verdict| (verdict.span, verdict.rule));
         unfollowed.sort();
         report.findings = verdicts.iter().map(|verdict| self.finding(verdict)).collect();

@@ -41,4 +41,5 @@ pub use run::{run, run_in, run_on};
 pub use tpulab_logs::{Decoding, Match, Unexplained, decode as explain_log};
 pub use tpulab_report::*;
 pub use tpulab_target::{Host, Platform, Settings, Target, TargetError, TpuType, Version};
-pub use trial::{EPILOGUE_CELL, Limits, TrialReport, run_trial};
+pub use tpulab_tensorflow::Training;
+pub use trial::{EPILOGUE_CELL, Limits, TrialReport, all_findings, run_trial};

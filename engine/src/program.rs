@@ -37,6 +37,8 @@ pub(crate) struct Program<'a> {
     pub(crate) accelerator: Option<Rc<dyn Accelerator>>,
     /// In place of a run's usual ones.
     pub(crate) limits: Option<Limits>,
+    /// Whether `# tpulab: ignore` comments silence findings.
+    pub(crate) heeds_ignores: bool,
 }
 
 /// A check prints nothing and has no clock.
@@ -93,6 +95,7 @@ impl<'a> Program<'a> {
             not_covered,
             accelerator: None,
             limits: None,
+            heeds_ignores: true,
         })
     }
 

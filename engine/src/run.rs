@@ -13,7 +13,7 @@ use tpulab_tensor::Accelerator;
 use tpulab_tensorflow::{Ledger, Machine};
 
 use crate::{
-    InputError,
+    EPILOGUE_CELL, InputError, TrialReport,
     document::Document,
     program::Program,
     project::{Alone, Project},
@@ -55,30 +55,38 @@ pub async fn run_on(
     let document = Document::read(path, source)?;
     let sources = Sources::of(&document, project);
     let program = Program { accelerator, ..Program::new(&document, &sources, settings, project)? };
-    Ok(program.run(path, world).await.0)
+    Ok(program.run(path, world).await.run)
 }
 
 impl Program<'_> {
-    /// Also says whether the program ended itself, as with `sys.exit()`.
-    pub(crate) async fn run(&self, path: &str, world: Rc<dyn World>) -> (RunReport, bool) {
+    pub(crate) async fn run(&self, path: &str, world: Rc<dyn World>) -> TrialReport {
         let mut report = RunReport::default();
         if let Some((span, reason)) = &self.not_covered {
             let what = format!("this program: {reason}");
             let traceback = vec![("<module>".into(), *span)];
             report.error = self.error(path, Ending::NotEmulated { what, traceback });
-            return (report, false);
+            return TrialReport { run: report, ..TrialReport::default() };
         }
         let broken = self.sources.module.errors.first();
         let cells = self.sources.cells_before(broken.map_or(u32::MAX, |error| error.span.start));
         let (mut endings, ledger) =
             self.evaluate(Mode::Run, &cells, &self.target, world, None).await;
         let has_exited = matches!(endings.last(), Some(Ending::Exited(_)));
+        let raised_in_epilogue = match endings.last() {
+            Some(Ending::Raised { traceback, .. }) => traceback
+                .first()
+                .is_some_and(|(_, span)| self.location(*span).cell == Some(EPILOGUE_CELL)),
+            _ => false,
+        };
         report.error = match endings.pop() {
             Some(ending) => self.error(path, ending),
             None => broken.map(|error| self.syntax_error(path, error)),
         };
         report.record = self.record(&ledger);
-        (report, has_exited)
+        let mut caught = ledger.raised.take();
+        caught.retain(|rule| report.error.as_ref().and_then(|it| it.rule.as_deref()) != Some(rule));
+        let trainings = ledger.recorder.take_trainings();
+        TrialReport { run: report, has_exited, raised_in_epilogue, caught, trainings }
     }
 
     fn record(&self, ledger: &Ledger) -> Record {

@@ -1,10 +1,12 @@
-//! A run for a grader: on the CPU, under tighter limits, and followed by the grader's own code.
+//! A check and a run for a grader. The run is on the CPU, under tighter limits, and is followed by
+//! the grader's own code.
 
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
 use tpulab_python::Vm;
-use tpulab_report::{RunReport, World};
+use tpulab_report::{Finding, RunReport, World};
 use tpulab_target::Settings;
+use tpulab_tensorflow::Training;
 
 use crate::{Alone, InputError, document::Document, program::Program, sources::Sources};
 
@@ -34,12 +36,29 @@ impl Limits {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct TrialReport {
     pub run: RunReport,
     /// The program ended itself, as with `sys.exit()`, before the end of the epilogue.
     pub has_exited: bool,
+    /// The run ended with an exception, after the program itself had finished.
+    pub raised_in_epilogue: bool,
+    /// The rules whose exceptions were raised, and did not end the run.
+    pub caught: BTreeSet<&'static str>,
+    pub trainings: Vec<Training>,
+}
+
+/// The findings of [`check`](crate::check) without fixes, and with those that a comment silences.
+pub fn all_findings(
+    path: &str,
+    source: &str,
+    settings: &Settings,
+) -> Result<Vec<Finding>, InputError> {
+    let document = Document::read(path, source)?;
+    let sources = Sources::of(&document, &Alone);
+    let program = Program::new(&document, &sources, settings, &Alone)?;
+    Ok(Program { heeds_ignores: false, ..program }.check(path).report.findings)
 }
 
 /// As [`run`](crate::run), and then runs `epilogue` in the program's namespace.
@@ -55,6 +74,5 @@ pub async fn run_trial(
     document.parts.push((Some(EPILOGUE_CELL), epilogue.into()));
     let sources = Sources::of(&document, &Alone);
     let program = Program::new(&document, &sources, settings, &Alone)?;
-    let (run, has_exited) = Program { limits: Some(limits), ..program }.run(path, world).await;
-    Ok(TrialReport { run, has_exited })
+    Ok(Program { limits: Some(limits), ..program }.run(path, world).await)
 }

@@ -23,6 +23,8 @@ pub enum Command {
     Run(RunArguments),
     /// Print a rule's page, or name the rule behind an error log
     Explain(ExplainArguments),
+    /// Try lessons or exercises: each starter must fail, and each solution pass
+    Validate(ValidateArguments),
     /// List the rules
     Rules {
         #[arg(long, default_value = "text")]
@@ -62,6 +64,16 @@ pub struct ExplainArguments {
     pub log: Option<PathBuf>,
     #[arg(long, default_value = "text", conflicts_with = "rule")]
     pub format: Format,
+}
+
+#[derive(Args)]
+pub struct ValidateArguments {
+    /// Lessons or exercises, as Markdown files
+    #[arg(value_name = "EXERCISE", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Write each program that was tried into this folder
+    #[arg(long, value_name = "FOLDER")]
+    pub programs: Option<PathBuf>,
 }
 
 #[derive(Args)]

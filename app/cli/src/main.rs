@@ -3,6 +3,7 @@
 mod arguments;
 mod catalogue;
 mod check;
+mod exercise;
 mod figures;
 mod fix;
 mod github;
@@ -15,6 +16,7 @@ mod run;
 mod sarif;
 mod selection;
 mod terminal;
+mod validate;
 
 use std::{process::ExitCode, thread};
 
@@ -51,6 +53,7 @@ fn on_large_stack(command: Command) -> Result<Status> {
         Command::Explain(ExplainArguments { log, format, .. }) => {
             log::explain(&log.unwrap_or_default(), format)
         }
+        Command::Validate(arguments) => validate::validate(&arguments),
         Command::Rules { format } => catalogue::list(format),
     })?;
     engine.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))

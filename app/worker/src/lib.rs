@@ -1,6 +1,8 @@
 //! The engine, as a web worker: it answers each request on the port that came with it.
 #![cfg(target_arch = "wasm32")]
 
+#[cfg(feature = "run")]
+mod exercise;
 mod port;
 #[cfg(feature = "run")]
 mod run;
@@ -18,7 +20,16 @@ fn start() {
 
 #[wasm_bindgen]
 pub async fn answer(request: JsValue, port: MessagePort) -> Result<(), JsValue> {
-    let reply = match reply_to(serde_wasm_bindgen::from_value(request)?, &port).await {
+    let request = match serde_wasm_bindgen::from_value(request.clone()) {
+        Ok(request) => request,
+        #[cfg(feature = "run")]
+        Err(_) if let Ok(request) = serde_wasm_bindgen::from_value(request) => {
+            port::post(&port, &exercise::reply_to(request).await);
+            return Ok(());
+        }
+        Err(error) => return Err(error.into()),
+    };
+    let reply = match reply_to(request, &port).await {
         Ok(reply) => reply,
         Err(InputError::Target(error)) => Reply::BadTarget(error.to_string()),
         Err(error) => Reply::BadInput(error.to_string()),

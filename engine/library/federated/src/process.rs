@@ -191,6 +191,7 @@ impl Process {
         if all_examples == 0.0 {
             return Err(lacks("a federated round without examples"));
         }
+        tf.note_host_training(&variables, all_examples as u64);
         load(tf, &variables, sent)?;
         let gradients = totals
             .iter()

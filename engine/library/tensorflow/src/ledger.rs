@@ -3,6 +3,7 @@
 
 use std::{
     cell::{Cell, RefCell},
+    collections::BTreeSet,
     rc::Rc,
 };
 
@@ -20,6 +21,8 @@ pub struct Ledger {
     pub last_resolver_use: Cell<u32>,
     /// A resolver worked, and the program has a fallback for when it does not.
     pub has_untried_fallback: Cell<bool>,
+    /// The rules whose exceptions a run has raised.
+    pub raised: RefCell<BTreeSet<&'static str>>,
     pub recorder: crate::record::Recorder,
 }
 

@@ -52,6 +52,7 @@ pub use ledger::Ledger;
 pub use machine::{Judge, Machine};
 pub use module::TENSORFLOW;
 pub use nest::Nest;
+pub use record::Training;
 pub use tensor::{Prediction, TensorObject};
 pub use trace::{Traced, Traces};
 pub use trackable::TRACKABLE;

@@ -135,6 +135,7 @@ impl Tf {
                     // A warning that raises rests on an estimate, which a check does not act on.
                     let is_certain = verdict.severity == Severity::Error;
                     if raised.is_none() && (catch.is_some() && is_certain || !vm.is_check()) {
+                        machine.ledger.raised.borrow_mut().insert(verdict.rule);
                         let args =
                             Vec::from_iter((!message.is_empty()).then(|| message.as_str().into()));
                         raised.insert(vm.exception(class, args)).attrs.set(

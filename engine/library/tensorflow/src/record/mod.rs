@@ -2,6 +2,7 @@
 //! A check keeps none.
 
 mod steps;
+mod training;
 
 use std::{cell::RefCell, rc::Rc};
 
@@ -14,6 +15,7 @@ use tpulab_report::{
 use tpulab_target::Target;
 use tpulab_tensor::Spec;
 
+pub use self::training::Training;
 use crate::Tf;
 
 const MOST_STRATEGIES: usize = 32;
@@ -21,7 +23,10 @@ const MOST_VARIABLES: usize = 512;
 const MOST_SPLITS: usize = 64;
 
 #[derive(Default)]
-pub struct Recorder(RefCell<Notes>);
+pub struct Recorder {
+    notes: RefCell<Notes>,
+    trainings: RefCell<Vec<Training>>,
+}
 
 /// Each place in `record` is one that [`unlocated`] made, until the run ends.
 #[derive(Default)]
@@ -62,7 +67,7 @@ fn add<T>(list: &mut Vec<T>, most: usize, is_partial: &mut bool, item: T) -> Opt
 impl Recorder {
     /// All but the findings, which the ledger holds.
     pub fn finish(&self, target: &Target, locate: &dyn Fn(Span) -> Place) -> Record {
-        let mut record = self.0.take().record;
+        let mut record = self.notes.take().record;
         let on_tpu = record.strategies.iter().find(|strategy| strategy.device == Device::Tpu);
         record.devices = devices(target, on_tpu.and_then(|strategy| strategy.place.as_ref()));
         let steps = record.steps.iter_mut().flat_map(|step| {
@@ -84,7 +89,7 @@ impl Recorder {
 
     /// A global batch has been dealt out in these `shares`, by the code at `span`.
     pub(crate) fn note_split(&self, span: Span, shares: Vec<u64>) {
-        let (record, place) = (&mut self.0.borrow_mut().record, unlocated(span));
+        let (record, place) = (&mut self.notes.borrow_mut().record, unlocated(span));
         if let Some(same) =
             record.splits.iter_mut().find(|it| it.per_replica == shares && it.place == place)
         {
@@ -115,7 +120,8 @@ fn devices(target: &Target, first_used_at: Option<&Place>) -> Vec<DeviceRecord> 
 impl Tf {
     pub(crate) fn note_strategy(&self, scope: &Scope) {
         let Some(strategy) = scope.strategy().filter(|_| !self.is_check()) else { return };
-        let Notes { record, strategies, .. } = &mut *self.machine.ledger.recorder.0.borrow_mut();
+        let Notes { record, strategies, .. } =
+            &mut *self.machine.ledger.recorder.notes.borrow_mut();
         let mut item = StrategyRecord::default();
         item.class = match strategy.kind {
             StrategyKind::Tpu => "TPUStrategy",
@@ -132,7 +138,8 @@ impl Tf {
 
     pub(crate) fn note_variable(&self, facts: &VariableFacts, path: &str) {
         let Some(variable) = facts.variable.as_ref().filter(|_| !self.is_check()) else { return };
-        let Notes { record, strategies, .. } = &mut *self.machine.ledger.recorder.0.borrow_mut();
+        let Notes { record, strategies, .. } =
+            &mut *self.machine.ledger.recorder.notes.borrow_mut();
         let strategy = facts.scope.strategy();
         let position =
             strategy.and_then(|own| strategies.iter().position(|it| Rc::ptr_eq(it, own)));

@@ -6,11 +6,13 @@ use rustc_hash::FxHashSet;
 use tpulab_events::{Scope, Step, memory, span_of};
 use tpulab_python::{Span, Value};
 use tpulab_report::{Compilation, Device, MemoryEstimate, MemoryPart, OpRecord, StepRecord};
-use tpulab_tensor::{
-    Array, DType, Dim, Effect, Graph, GraphKey, Node, Observer, Shape, Spec, Tensor, Variable,
-};
+use tpulab_tensor::{Array, DType, Dim, Graph, GraphKey, Node, Observer, Shape, Spec, Tensor};
 
-use super::{Notes, Recorder, add, device_of, tensor_record, unlocated};
+use super::{
+    Notes, Recorder, add, device_of, tensor_record,
+    training::{trained, trained_weights},
+    unlocated,
+};
 use crate::{Tf, Traced, distribute::shares};
 
 const SUM: &str = "CrossReplicaSum";
@@ -27,8 +29,13 @@ pub(super) struct Known {
     position: Option<usize>,
     is_compiled: bool,
     device: Device,
+    trained_weights: u64,
     span: Span,
     compiled_for: FxHashSet<Vec<Vec<usize>>>,
+}
+
+fn rows_of(spec: &Spec) -> Option<u64> {
+    spec.shape.dims()?.first()?.known().map(|rows| rows as u64)
 }
 
 fn op_record(node: &Node) -> OpRecord {
@@ -47,10 +54,6 @@ fn op_record(node: &Node) -> OpRecord {
         && node.inputs().first().is_some_and(|input| input.dtype() == Some(DType::F32));
     (op.op, op.place) = (node.op_name().into(), unlocated(span_of(node.site())));
     op
-}
-
-fn trained(node: &Node) -> Option<&Variable> {
-    node.variable().filter(|variable| node.effect() == Effect::Writes && variable.trainable())
 }
 
 /// A step on the global batch has no such ops. It stands for one for each variable that it trains.
@@ -97,11 +100,11 @@ fn estimate(graph: &Graph, rows: Option<Option<u64>>, capacity: u64) -> Option<M
 
 impl Recorder {
     fn knows(&self, graph: &Graph) -> bool {
-        self.0.borrow().steps.iter().rev().any(|known| known.graph.is_of(graph))
+        self.notes.borrow().steps.iter().rev().any(|known| known.graph.is_of(graph))
     }
 
     fn add_step(&self, graph: &Graph, mut step: StepRecord, is_compiled: bool, span: Span) {
-        let Notes { record, steps, .. } = &mut *self.0.borrow_mut();
+        let Notes { record, steps, .. } = &mut *self.notes.borrow_mut();
         let (nodes, device) = (graph.live_nodes(), step.device);
         step.inputs =
             graph.inputs().iter().take(MOST_TENSORS).map(|it| tensor_record(it.spec())).collect();
@@ -118,15 +121,18 @@ impl Recorder {
             position,
             is_compiled,
             device,
+            trained_weights: trained_weights(&nodes),
             span,
             compiled_for: FxHashSet::default(),
         });
     }
 
-    /// A step runs on inputs of which these are one replica's, or the largest of any.
-    fn note_run(&self, graph: &Graph, inputs: &[Spec], capacity: u64) {
-        let Notes { record, steps, .. } = &mut *self.0.borrow_mut();
+    /// A step runs on inputs of which these are one replica's, or the largest of any. All replicas
+    /// together have this many `rows`.
+    fn note_run(&self, graph: &Graph, inputs: &[Spec], rows: u64, capacity: u64) {
+        let Notes { record, steps, .. } = &mut *self.notes.borrow_mut();
         let Some(known) = steps.iter_mut().rfind(|known| known.graph.is_of(graph)) else { return };
+        self.note_trained(known.device, known.trained_weights, rows);
         let mut step = known.position.and_then(|position| record.steps.get_mut(position));
         step.iter_mut().for_each(|step| step.runs += 1);
         let shapes =
@@ -181,8 +187,7 @@ impl Tf {
     pub fn note_batch(&self, graph: &Graph, scope: &Scope, batch: &[Tensor]) {
         let recorder = &self.machine.ledger.recorder;
         let replicas = scope.strategy().map_or(1, |strategy| strategy.replicas as u64);
-        let rows =
-            |tensor: &Tensor| tensor.shape().dims()?.first()?.known().map(|rows| rows as u64);
+        let rows = |tensor: &Tensor| rows_of(tensor.spec());
         if let (Some(_), Some(rows)) = (scope.strategy(), batch.first().and_then(rows)) {
             recorder.note_split(self.span(), shares(rows, replicas));
         }
@@ -195,6 +200,7 @@ impl Tf {
         recorder.note_run(
             graph,
             &Vec::from_iter(batch.iter().map(share)),
+            batch.iter().find_map(rows).unwrap_or(0),
             self.machine.target.tpu.core_bytes(),
         );
     }
@@ -208,7 +214,10 @@ impl Tf {
                 let each = replicas.iter().filter_map(|inputs| inputs.get(index));
                 each.max_by_key(|input| input.element_count()).map(Array::spec)
             };
-            ledger.recorder.note_run(&graph, &Vec::from_iter((0..).map_while(largest)), capacity);
+            let rows = |inputs: &&[Array]| inputs.iter().find_map(|input| rows_of(&input.spec()));
+            let (inputs, rows) =
+                (Vec::from_iter((0..).map_while(largest)), replicas.iter().filter_map(rows).sum());
+            ledger.recorder.note_run(&graph, &inputs, rows, capacity);
         })
     }
 
@@ -231,6 +240,7 @@ impl Tf {
         }
         let specs =
             Vec::from_iter(inputs.iter().filter(|_| is_compiled).map(|input| input.spec().clone()));
-        recorder.note_run(graph, &specs, 0);
+        let rows = inputs.iter().find_map(|input| rows_of(input.spec())).unwrap_or(0);
+        recorder.note_run(graph, &specs, rows, 0);
     }
 }
