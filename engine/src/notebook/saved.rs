@@ -46,7 +46,9 @@ impl Notebook<'_> {
         let runs: Vec<(u32, u64)> =
             self.cells.iter().filter_map(|cell| Some((cell.number, cell.run_count()?))).collect();
         let mut neighbours = runs.iter().zip(runs.iter().skip(1));
-        let colab_tpu = string(&["accelerator"]).filter(|name| name == "TPU").map(|name| {
+        // With no section of Colab's own, the accelerator is only a request, as in our downloads.
+        let accelerator = at(&["colab"]).and(string(&["accelerator"]));
+        let colab_tpu = accelerator.filter(|name| name == "TPU").map(|name| {
             string(&["colab", "gpuType"]).filter(|kind| kind.starts_with('V')).unwrap_or(name)
         });
         Saved {

@@ -116,6 +116,7 @@ fn metadata_names_the_service_and_its_tpu() {
             &["tpu-vm", "a v2-8 TPU", "Colab"],
         ),
         (json!({"accelerator": "TPU", "colab": {}}), &["probably tpu-node", "Colab"]),
+        (json!({"accelerator": "TPU"}), &[]),
     ] {
         assert_eq!(conclusions(&check_notebook(&notebook_of(&[], metadata))), inferred);
     }
