@@ -3,6 +3,7 @@
 import { copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
+import { addNames } from "./names.ts";
 import { writePages } from "./site/pages.ts";
 import { CHECK_ENGINE, compileWasm, FULL_ENGINE, PAGE, type Wasm } from "./wasm.ts";
 
@@ -55,6 +56,7 @@ export async function assemble(): Promise<void> {
   };
   for (const [name, source] of Object.entries(files)) copyFileSync(source, join(DIST, name));
   addScripts();
+  addNames(DIST);
   await writePages(DIST);
 }
 

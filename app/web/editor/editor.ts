@@ -26,6 +26,7 @@ import {
 } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { type Cell, joinCells, lineInCell } from "./cells.ts";
+import { completionOnFocus } from "./completion/on-focus.ts";
 import { type HoverSource, valueHover } from "./hover.ts";
 import { diagnosticOf, type Mark } from "./marks.ts";
 import { type Location, rangeOf } from "./positions.ts";
@@ -44,6 +45,7 @@ export class Editor {
       lintGutter(),
       lineNumbers({ formatNumber: (line, state) => String(lineInCell(state, line)) }),
       valueHover(onHover),
+      completionOnFocus,
       highlightActiveLine(),
       highlightActiveLineGutter(),
       highlightSpecialChars(),
