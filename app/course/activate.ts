@@ -1,0 +1,63 @@
+// Brings the HTML of sheet.ts to life: questions, hints, editors, pictures and saving.
+
+import { part, parts } from "../site/part.ts";
+import { Bench } from "./bench.ts";
+import { activateHints } from "./hints.ts";
+import { button } from "./news.ts";
+import { activateQuestion } from "./question.ts";
+import { activateTakeAway } from "./take-away.ts";
+import type { WorkStore } from "./work.ts";
+
+export interface SheetOptions {
+  /** The exercise's id, which names the downloads. */
+  id: string;
+  /** The exercise's source, which grading needs. */
+  markdown: string | (() => Promise<string>);
+  store: WorkStore;
+}
+
+export interface Sheet {
+  /** The program in each task's editor, by the task's id. */
+  code(): Record<string, string>;
+}
+
+function activateSection(section: HTMLElement, { id, store }: SheetOptions): Bench[] {
+  const { task } = section.dataset;
+  // No task's id has a dot.
+  const name = task ?? section.id.replace("-", ".");
+  const bench = task === undefined ? undefined : new Bench(section, store, task);
+  const uncover = () => {
+    if (bench?.lab.matches("[findings=covered]")) bench.lab.setAttribute("findings", "shown");
+  };
+  for (const [index, form] of parts(section, ".question").entries()) {
+    activateQuestion(form, store, `${name}/answer.${index + 1}`, uncover);
+  }
+  activateHints(section, store, name);
+  if (!bench) return [];
+  activateTakeAway(section, `${id}-${task}`, () => bench.draft.code, bench.news);
+  return [bench];
+}
+
+async function supplyExercise(benches: Bench[], markdown: SheetOptions["markdown"]) {
+  try {
+    const text = typeof markdown === "string" ? markdown : await markdown();
+    for (const { lab } of benches) lab.exerciseText = text;
+  } catch (error) {
+    const retry = () => {
+      for (const { news } of benches) news.clear();
+      supplyExercise(benches, markdown);
+    };
+    const message = `Your fix cannot be checked: ${(error as Error).message}.`;
+    for (const { news } of benches) news.tell(message, button("Try again", retry));
+  }
+}
+
+/** `root` holds what `renderSheet` wrote. */
+export function activateSheet(root: HTMLElement, options: SheetOptions): Sheet {
+  const sheet = part(root, ".sheet");
+  const sections = parts(sheet, ":scope > section");
+  const benches = sections.flatMap((section) => activateSection(section, options));
+  sheet.classList.add("active");
+  supplyExercise(benches, options.markdown);
+  return { code: () => Object.fromEntries(benches.map(({ task, draft }) => [task, draft.code])) };
+}
