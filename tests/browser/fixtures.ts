@@ -2,13 +2,13 @@
 // origin for anything, or throws.
 
 import { readFileSync } from "node:fs";
-import { test as base, expect } from "@playwright/test";
+import { test as base, expect, type Page } from "@playwright/test";
 import { serve } from "../../tasks/serve.ts";
 import { Playground } from "./playground.ts";
 
 export { expect };
 
-export const test = base.extend<{ playground: Playground }, { site: string }>({
+export const test = base.extend<{ watched: Page; playground: Playground }, { site: string }>({
   site: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it.
     async ({}, use) => {
@@ -19,7 +19,8 @@ export const test = base.extend<{ playground: Playground }, { site: string }>({
     { scope: "worker" },
   ],
 
-  playground: async ({ context, page, site }, use) => {
+  /** A blank page. The watch covers the other tabs of its context too. */
+  watched: async ({ context, page, site }, use) => {
     const faults: string[] = [];
     const { origin } = new URL(site);
     await context.route(
@@ -29,15 +30,19 @@ export const test = base.extend<{ playground: Playground }, { site: string }>({
         return route.abort();
       },
     );
-    page.on("response", (response) => {
+    context.on("response", (response) => {
       if (response.status() === 404) faults.push(`missing ${response.url()}`);
     });
-    page.on("pageerror", (error) => faults.push(String(error)));
+    context.on("weberror", (fault) => faults.push(String(fault.error())));
+    await use(page);
+    expect(faults.filter((fault) => !fault.includes(STAGED))).toEqual([]);
+  },
+
+  playground: async ({ watched: page, site }, use) => {
     await page.goto(site);
     // The first example gets its fix when the full engine has loaded, which redraws the findings.
     await expect(page.getByRole("button", { name: "Apply fix" })).toBeAttached();
     await use(new Playground(page));
-    expect(faults.filter((fault) => !fault.includes(STAGED))).toEqual([]);
   },
 });
 

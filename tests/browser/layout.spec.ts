@@ -1,21 +1,7 @@
 // The page on a phone and on a desk.
 
-import type { Page } from "@playwright/test";
 import { expect, test } from "./fixtures.ts";
-
-/** Elements that reach past the window, or that hide part of their content sideways. */
-function overflowing(page: Page): Promise<string[]> {
-  return page.locator("html, body *").evaluateAll((elements) =>
-    elements
-      .filter((element) => {
-        const isCut =
-          getComputedStyle(element).overflowX !== "visible" &&
-          element.scrollWidth > element.clientWidth + 1;
-        return isCut || element.getBoundingClientRect().right > window.innerWidth;
-      })
-      .map((element) => element.outerHTML.slice(0, 80)),
-  );
-}
+import { overflowing } from "./overflow.ts";
 
 for (const width of [375, 1280]) {
   test(`at ${width} px, code and finding show together and nothing overflows`, async ({
