@@ -4,6 +4,7 @@ import { copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { addNames } from "./names.ts";
+import { addOffline } from "./offline.ts";
 import { writePages } from "./site/pages.ts";
 import { CHECK_ENGINE, compileWasm, FULL_ENGINE, PAGE, type Wasm } from "./wasm.ts";
 
@@ -58,6 +59,7 @@ export async function assemble(): Promise<void> {
   addScripts();
   addNames(DIST);
   await writePages(DIST);
+  addOffline(DIST, BUNDLE);
 }
 
 export async function build(): Promise<void> {

@@ -1,6 +1,7 @@
 // The task runner behind ./dev, for people and CI alike.
 
 import { join } from "node:path";
+import { DEVELOPMENT_HEADER } from "../app/offline/release.ts";
 import { bench } from "./bench/bench.ts";
 import { build } from "./build.ts";
 import { run, TaskError } from "./commands.ts";
@@ -49,7 +50,8 @@ const TASKS: Record<string, Task> = {
     async perform([port = "8080"]) {
       if (!/^\d+$/.test(port) || Number(port) > 65535) throw new TaskError(`${port} is no port.`);
       await build();
-      const { url } = await serve(Number(port));
+      const { url, server } = await serve(Number(port));
+      server.prependListener("request", (_, response) => response.setHeader(DEVELOPMENT_HEADER, 1));
       console.log(`The playground is at ${url}`);
     },
   },

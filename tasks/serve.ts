@@ -12,8 +12,8 @@ export interface Site {
 }
 
 /** Serves the site under `base`, which starts and ends with a slash. Port 0 takes a free one. */
-export function serve(port: number, base = "/"): Promise<Site> {
-  const files = sirv(DIST, { dev: true });
+export function serve(port: number, base = "/", folder = DIST): Promise<Site> {
+  const files = sirv(folder, { dev: true });
   const server = createServer((request, response) => {
     if (request.url?.startsWith(base)) {
       request.url = request.url.slice(base.length - 1);

@@ -14,6 +14,8 @@ export default defineConfig({
     actionTimeout: 40_000,
     launchOptions: launchOptions(),
     viewport: { width: 1280, height: 800 },
+    // Or each test would download the whole site. The offline tests allow them.
+    serviceWorkers: "block",
     screenshot: "only-on-failure",
   },
 });
