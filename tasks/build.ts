@@ -19,11 +19,13 @@ const BUNDLE = {
 /** Each page's script by its name in the site. What several need goes into `chunks/`. */
 const SCRIPTS = {
   page: "app/web/page.ts",
+  "tpu-lab": "app/element/tpu-lab.ts",
   rules: "app/rules/rules.ts",
 };
 
 const STYLES = {
   page: "app/web/style/page.css",
+  element: "app/element/element.css",
   site: "app/site/site.css",
 };
 
@@ -37,8 +39,8 @@ function addEngine(outdir: string, { module, script }: Wasm): void {
 
 function addScripts(): void {
   const alias = {
-    "tpulab-editor": "./app/web/editor/editor.ts",
-    "tpulab-files": "./app/web/files.ts",
+    "tpulab-engine": "./app/client/engine.ts",
+    "tpulab-rule-page": "./app/web/rule-page.ts",
     "tpulab-web": PAGE.script,
   };
   const chunks = { format: "esm", splitting: true, chunkNames: "chunks/[name]-[hash]" } as const;
@@ -53,6 +55,7 @@ export async function assemble(): Promise<void> {
   addEngine(join(DIST, "run"), FULL_ENGINE);
   const files = {
     "page.wasm": PAGE.module,
+    "tpu-lab.d.ts": "app/element/types.ts",
     "favicon.svg": "app/web/favicon.svg",
   };
   for (const [name, source] of Object.entries(files)) copyFileSync(source, join(DIST, name));

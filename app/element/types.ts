@@ -77,6 +77,7 @@ export interface RunDetail extends RunResult {
   progress: Progress[];
   /** The code that was run. */
   source: string;
+  setup: string;
   settings: Settings;
 }
 

@@ -1,4 +1,4 @@
-// Files in and out of the page, for src/page/files.rs.
+// Takes in the files that are dropped on the playground or picked in it.
 
 /** Notebooks are mostly saved pictures, so they may be far larger than a script. */
 const MEGABYTES = { py: 2, ipynb: 50 };
@@ -66,13 +66,4 @@ export function receiveFiles(
     };
     window.addEventListener(type, listener, { capture: true });
   }
-}
-
-export function download(name: string, text: string): void {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  link.download = name;
-  link.click();
-  // Some browsers read the blob only after the click has returned.
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

@@ -63,7 +63,7 @@ test("the inferred target is explained, and can be overridden", async ({ page, p
   await playground.version.selectOption("2.18");
   await expect(playground.finding(RULE).locator(".severity")).toHaveText("warning");
   await expect(playground.version).not.toHaveClass("unstated");
-  expect((await playground.download()).text).toBe(BROKEN);
+  expect((await playground.download("Notebook")).text).toBe(BROKEN);
   await page.getByRole("button", { name: "Infer again" }).click();
   await expect(playground.version).toHaveValue("2.15");
 });
@@ -72,8 +72,8 @@ test("a fix across cells is downloaded, and can be undone", async ({ page, playg
   await playground.fixButton(RULE).click();
   await expect(playground.finding(RULE)).toHaveCount(0);
   const text = notebook("", ADAPTING.replaceAll("\n", "\n    "));
-  expect(await playground.download()).toEqual({ name: "churn.ipynb", text });
+  expect(await playground.download("Notebook")).toEqual({ name: "churn.ipynb", text });
   await page.getByRole("button", { name: "Undo fix" }).click();
   await expect(playground.finding(RULE)).toBeVisible();
-  expect((await playground.download()).text).toBe(BROKEN);
+  expect((await playground.download("Notebook")).text).toBe(BROKEN);
 });

@@ -51,9 +51,10 @@ export class Playground {
     await this.page.getByLabel("Open a file").setInputFiles(file);
   }
 
-  async download(): Promise<{ name: string; text: string }> {
+  async download(form = "Python file"): Promise<{ name: string; text: string }> {
     const started = this.page.waitForEvent("download");
     await this.page.getByRole("button", { name: "Download" }).click();
+    await this.page.getByRole("button", { name: form }).click();
     const file = await started;
     return { name: file.suggestedFilename(), text: readFileSync(await file.path(), "utf8") };
   }

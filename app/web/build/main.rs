@@ -1,5 +1,5 @@
-//! Turns `content/` into a Rust table of examples and an HTML file for each rule, so that adding
-//! to it needs no code and the page ships no TOML or Markdown parser.
+//! Turns `content/examples` into a Rust table, so that adding to it needs no code and the page
+//! ships no TOML parser.
 
 use std::{
     collections::BTreeMap,
@@ -10,7 +10,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use serde::Deserialize;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -22,6 +21,7 @@ const CONTENT: &str = "../../content";
 struct Example {
     title: String,
     story: String,
+    lesson: String,
     rules: Vec<String>,
     source: String,
 }
@@ -34,16 +34,6 @@ fn main() -> Result<()> {
         writeln!(rows, "{row},")?;
     }
     fs::write(out.join("examples.rs"), format!("&[{rows}]"))?;
-
-    // The site's build copies this folder, so it must not keep the page of a rule that is gone.
-    let pages = out.join("rules");
-    if pages.exists() {
-        fs::remove_dir_all(&pages)?;
-    }
-    fs::create_dir(&pages)?;
-    for (rule, path) in entries("rules")? {
-        fs::write(pages.join(format!("{rule}.html")), rule_page(&path)?)?;
-    }
     Ok(())
 }
 
@@ -70,30 +60,11 @@ fn read(path: &Path) -> Result<String> {
 
 fn example(name: &str, folder: &Path) -> Result<String> {
     let (_, slug) = name.split_once('-').ok_or("an example's folder is named NN-slug")?;
-    let Example { title, story, rules, source } =
+    let Example { title, story, lesson, rules, source } =
         toml::from_str(&read(&folder.join("example.toml"))?)?;
     let (broken, fixed) = (read(&folder.join("broken.py"))?, read(&folder.join("fixed.py"))?);
     Ok(format!(
         "Example {{ slug: {slug:?}, title: {title:?}, story: {story:?}, rules: &{rules:?}, \
-         source: {source:?}, broken: {broken:?}, fixed: {fixed:?} }}"
+         lesson: {lesson:?}, source: {source:?}, broken: {broken:?}, fixed: {fixed:?} }}"
     ))
-}
-
-fn rule_page(path: &Path) -> Result<String> {
-    let markdown = read(path)?;
-    let options = Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS | Options::ENABLE_TABLES;
-    // A page is shown inside a finding's card, under the card's own heading.
-    let level = HeadingLevel::H4;
-    let events = Parser::new_ext(&markdown, options).map(|event| match event {
-        Event::Start(Tag::Heading { id, classes, attrs, .. }) => {
-            Event::Start(Tag::Heading { level, id, classes, attrs })
-        }
-        Event::End(TagEnd::Heading(_)) => Event::End(TagEnd::Heading(level)),
-        // Messages quote things like `<tf.Variable …>`, which are not markup.
-        Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
-        event => event,
-    });
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events);
-    Ok(html)
 }

@@ -1,4 +1,4 @@
-// The code editor: CodeMirror behind the few calls that src/page/editor.rs makes.
+// The code editor: CodeMirror behind the few calls that src/lab/editor.rs and the scripts make.
 
 import {
   defaultKeymap,
@@ -15,7 +15,7 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { type ChangeSpec, EditorState, type Extension } from "@codemirror/state";
+import { type ChangeSpec, Compartment, EditorState, type Extension } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -31,12 +31,37 @@ import { type HoverSource, valueHover } from "./hover.ts";
 import { diagnosticOf, type Mark } from "./marks.ts";
 import { type Location, rangeOf } from "./positions.ts";
 
+const EDITABLE = [
+  keymap.of([indentWithTab]),
+  EditorView.contentAttributes.of({
+    "aria-description": "Tab indents. To leave the editor, press Escape and then Tab.",
+  }),
+];
+
+const READ_ONLY = [
+  EditorState.readOnly.of(true),
+  EditorView.editable.of(false),
+  EditorView.contentAttributes.of({ tabindex: "0" }),
+];
+
 export class Editor {
-  readonly #view = new EditorView();
+  readonly #view: EditorView;
+  readonly #access = new Compartment();
+  #isReadOnly = false;
   #extensions: Extension = [];
   #onFix: (index: number) => void = () => {};
   /** CodeMirror forgets how lines ended, but a file that is downloaded again must not. */
   #lineEnding = "\n";
+
+  /** CodeMirror puts its styles into `root` at once. */
+  constructor(root: Document | ShadowRoot) {
+    this.#view = new EditorView({ root });
+  }
+
+  /** A notebook's is that of all its cells. */
+  get text(): string {
+    return this.#view.state.doc.toString();
+  }
 
   /** Comes before anything is opened. */
   listen(onEdit: (text: string) => void, onFix: (index: number) => void, onHover: HoverSource) {
@@ -67,18 +92,23 @@ export class Editor {
 
   attach(parent: HTMLElement): void {
     parent.append(this.#view.dom);
-    this.#view.setRoot(parent.getRootNode() as Document | ShadowRoot);
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+
+  setReadOnly(isReadOnly: boolean): void {
+    if (isReadOnly === this.#isReadOnly) return;
+    this.#isReadOnly = isReadOnly;
+    this.#view.dispatch({ effects: this.#access.reconfigure(isReadOnly ? READ_ONLY : EDITABLE) });
   }
 
   /** Shows another program, with a history of its own. This is not an edit. */
   open(text: string): void {
     this.#lineEnding = text.includes("\r\n") ? "\r\n" : "\n";
-    const description = "Tab indents. To leave the editor, press Escape and then Tab.";
-    const extensions = [
-      this.#extensions,
-      keymap.of([indentWithTab]),
-      EditorView.contentAttributes.of({ "aria-description": description }),
-    ];
+    const access = this.#access.of(this.#isReadOnly ? READ_ONLY : EDITABLE);
+    const extensions = [this.#extensions, access];
     this.#view.setState(EditorState.create({ doc: text, extensions }));
   }
 
@@ -142,6 +172,11 @@ export class Editor {
 
   moveCursor(location: Location): void {
     this.#select(rangeOf(this.#view.state, location).from);
+  }
+
+  goToLine(line: number, cell?: number): void {
+    const whole = Math.trunc(line) || 1;
+    this.moveCursor({ cell, line: whole, column: 1, end_line: whole, end_column: 1 });
   }
 
   #select(anchor: number): void {

@@ -6,7 +6,7 @@ use tpulab_protocol::{Document, Reply, Request};
 use tpulab_report::FileReport;
 
 use super::{
-    answerer::{Answerer, cause_of},
+    pool::{ask, cause_of},
     task::LatestTask,
     worker::Failure,
 };
@@ -30,17 +30,15 @@ pub struct Checker {
     pub is_busy: RwSignal<bool>,
     /// Why the worker was replaced during the latest check, if it was.
     pub replaced: RwSignal<Option<String>>,
-    answerer: Answerer,
     task: LatestTask,
 }
 
 impl Checker {
-    pub fn new(answerer: Answerer) -> Checker {
+    pub fn new() -> Checker {
         Checker {
             check: RwSignal::new(Check::Pending),
             is_busy: RwSignal::new(false),
             replaced: RwSignal::new(None),
-            answerer,
             task: LatestTask::default(),
         }
     }
@@ -59,10 +57,10 @@ impl Checker {
         self.task.replace(async move {
             TimeoutFuture::new(delay_ms).await;
             let request = Request::Check(document);
-            let (check, replaced) = match self.attempt(&request).await {
+            let (check, replaced) = match attempt(&request).await {
                 Ok(check) => (check, None),
                 // The worker may have died of something other than this text.
-                Err(Failure(first)) => match self.attempt(&request).await {
+                Err(Failure(first)) => match attempt(&request).await {
                     Ok(check) => (check, Some(first)),
                     Err(Failure(second)) => (Check::Failed(second), None),
                 },
@@ -72,12 +70,12 @@ impl Checker {
             self.is_busy.set(false);
         });
     }
+}
 
-    async fn attempt(self, request: &Request) -> Result<Check, Failure> {
-        match self.answerer.ask(request).await {
-            Ok(Reply::Checked(report)) => Ok(Check::Report(report)),
-            Ok(Reply::BadTarget(message)) => Ok(Check::BadTarget(message)),
-            other => Err(Failure(cause_of(other))),
-        }
+async fn attempt(request: &Request) -> Result<Check, Failure> {
+    match ask(request).await {
+        Ok(Reply::Checked(report)) => Ok(Check::Report(report)),
+        Ok(Reply::BadTarget(message)) => Ok(Check::BadTarget(message)),
+        other => Err(Failure(cause_of(other))),
     }
 }

@@ -1,14 +1,15 @@
 //! Runs a program in a worker of its own, and gathers what it prints.
 
-use gloo_timers::callback::Timeout;
+use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use tpulab_protocol::{Job, Reply, Request};
 use tpulab_report::{BackendReport, RunError};
+use wasm_bindgen::prelude::*;
 
 use super::{
-    answerer::cause_of,
+    pool::cause_of,
     task::LatestTask,
-    worker::{Build, Engine, Failure},
+    worker::{Build, Failure, Worker, parse},
 };
 use crate::model::{
     curve::Curves,
@@ -17,6 +18,19 @@ use crate::model::{
 
 /// Output that arrives within this time is drawn at once.
 const REDRAW_MS: u32 = 50;
+
+#[wasm_bindgen]
+extern "C" {
+    /// The run as data, for scripts: `run-log.ts`.
+    pub type RunLog;
+
+    #[wasm_bindgen(method)]
+    fn started(this: &RunLog, source: &str);
+    #[wasm_bindgen(method)]
+    fn heard(this: &RunLog, reply: &JsValue);
+    #[wasm_bindgen(method)]
+    fn ended(this: &RunLog, error: Option<&str>);
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Run {
@@ -29,26 +43,41 @@ pub enum Run {
     Failed(String),
 }
 
+impl Run {
+    /// What kept a run that is over from reaching the program's end.
+    fn error(&self) -> Option<&str> {
+        match self {
+            Run::Finished => None,
+            Run::NotStarted | Run::Running | Run::Stopped => Some("the run was stopped"),
+            Run::Ended(RunError { message, .. })
+            | Run::BadTarget(message)
+            | Run::Failed(message) => Some(message),
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Runner {
     pub run: RwSignal<Run>,
     pub transcript: RwSignal<Transcript>,
     pub curves: RwSignal<Curves>,
     pub backend: RwSignal<Option<BackendReport>>,
-    engine: Engine,
+    log: StoredValue<RunLog, LocalStorage>,
     task: LatestTask,
+    redraw_task: LatestTask,
     awaits_redraw: StoredValue<bool>,
 }
 
 impl Runner {
-    pub fn new(engine: Engine) -> Runner {
+    pub fn new(log: RunLog) -> Runner {
         Runner {
             run: RwSignal::new(Run::NotStarted),
             transcript: RwSignal::default(),
             curves: RwSignal::default(),
             backend: RwSignal::default(),
-            engine,
+            log: StoredValue::new_local(log),
             task: LatestTask::default(),
+            redraw_task: LatestTask::default(),
             awaits_redraw: StoredValue::new(false),
         }
     }
@@ -60,6 +89,7 @@ impl Runner {
     pub fn start(self, job: Job) {
         self.clear();
         self.run.set(Run::Running);
+        self.log.read_value().started(&job.document.source);
         self.task.replace(async move {
             let end = self.follow(job).await;
             self.end(end.unwrap_or_else(|Failure(message)| Run::Failed(message)));
@@ -69,8 +99,10 @@ impl Runner {
     /// Keeps the output so far. Chromium lets an ended worker go on for two seconds, so the page
     /// stops listening too.
     pub fn stop(self) {
-        self.task.cancel();
-        self.end(Run::Stopped);
+        if *self.run.read_untracked() == Run::Running {
+            self.task.cancel();
+            self.end(Run::Stopped);
+        }
     }
 
     /// Ends any run, and forgets it.
@@ -83,16 +115,21 @@ impl Runner {
     }
 
     fn end(self, run: Run) {
+        if *self.run.read_untracked() == Run::Running {
+            self.log.read_value().ended(run.error());
+        }
         self.run.set(run);
         self.redraw();
     }
 
     /// The worker ends with this call, which is the only way to get WebAssembly's memory back.
     async fn follow(self, job: Job) -> Result<Run, Failure> {
-        let worker = self.engine.start_worker(Build::Run, "run").await?;
+        let worker = Worker::start(Build::Run, "run").await?;
         let mut replies = worker.ask(&Request::Run(job))?;
         loop {
-            match replies.next().await? {
+            let message = replies.next().await?;
+            self.log.read_value().heard(&message);
+            match parse(message)? {
                 Reply::Stdout(text) => {
                     self.transcript.write_untracked().write(Stream::Stdout, &text)
                 }
@@ -111,7 +148,10 @@ impl Runner {
             }
             if !self.awaits_redraw.get_value() {
                 self.awaits_redraw.set_value(true);
-                Timeout::new(REDRAW_MS, move || self.redraw()).forget();
+                self.redraw_task.replace(async move {
+                    TimeoutFuture::new(REDRAW_MS).await;
+                    self.redraw();
+                });
             }
         }
     }

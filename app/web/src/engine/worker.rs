@@ -1,23 +1,32 @@
-//! Loads each build of the engine once, and starts any number of workers from it.
-
-use std::rc::Rc;
+//! Starts workers from the builds of the engine, which `app/client/engine.ts` loads.
 
 use futures::{
-    FutureExt, StreamExt,
+    StreamExt,
     channel::mpsc::{self, UnboundedReceiver},
-    future::{LocalBoxFuture, Shared, try_join},
 };
-use gloo::{
-    events::EventListener,
-    file::{Blob, ObjectUrl},
-    net::http,
-};
-use js_sys::{Array, Object, Reflect, Uint8Array, WebAssembly};
-use leptos::prelude::{GetValue, LocalStorage, ReadValue, StoredValue, WriteValue};
+use gloo::events::EventListener;
+use js_sys::{Array, Object, Promise, Reflect};
 use tpulab_protocol::{Reply, Request};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{ErrorEvent, MessageChannel, MessageEvent, MessagePort, WorkerOptions};
+
+#[wasm_bindgen(module = "tpulab-engine")]
+extern "C" {
+    fn load(build: &str) -> Promise;
+    #[wasm_bindgen(js_name = isLoaded)]
+    fn is_loaded(build: &str) -> bool;
+}
+
+#[wasm_bindgen]
+extern "C" {
+    type Assets;
+
+    #[wasm_bindgen(method, getter)]
+    fn module(this: &Assets) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn script(this: &Assets) -> String;
+}
 
 /// Why the engine gave no answer. It is never the fault of the user's program.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,14 +41,6 @@ impl From<JsValue> for Failure {
     }
 }
 
-struct Assets {
-    module: JsValue,
-    /// A blob URL, because a worker cannot start from a script of another origin.
-    script: ObjectUrl,
-}
-
-type Loading = Shared<LocalBoxFuture<'static, Result<Rc<Assets>, Failure>>>;
-
 /// The engine comes in two builds, so that the first finding waits only for the small one. The
 /// other also checks, and gives findings their fixes.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,95 +50,50 @@ pub enum Build {
 }
 
 impl Build {
-    fn folder(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
-            Build::Check => "",
-            Build::Run => "run/",
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Engine {
-    site_url: StoredValue<String>,
-    loadings: StoredValue<[Option<Loading>; 2], LocalStorage>,
-}
-
-impl Engine {
-    /// `site_url` is the folder of the built site, with its last slash.
-    pub fn new(site_url: String) -> Engine {
-        let loadings = StoredValue::new_local([None, None]);
-        Engine { site_url: StoredValue::new(site_url), loadings }
-    }
-
-    /// Another file of the site.
-    pub async fn download(self, file: &str) -> Result<Vec<u8>, Failure> {
-        download(&self.site_url.get_value(), file).await
-    }
-
-    /// A failure is not kept, so that the next try downloads again.
-    async fn assets(self, build: Build) -> Result<Rc<Assets>, Failure> {
-        let start = || load(self.site_url.get_value(), build).boxed_local().shared();
-        let loading = self.loadings.write_value()[build as usize].get_or_insert_with(start).clone();
-        loading.await.inspect_err(|_| self.loadings.write_value()[build as usize] = None)
-    }
-
-    /// Whether the build could be loaded. If not, the worker that needs it will say why.
-    pub async fn preload(self, build: Build) -> bool {
-        self.assets(build).await.is_ok()
-    }
-
-    /// The best build that a check need not wait for.
-    pub fn best_for_checks(self) -> Build {
-        let run = &self.loadings.read_value()[Build::Run as usize];
-        if matches!(run.as_ref().and_then(Shared::peek), Some(Ok(_))) {
-            Build::Run
-        } else {
-            Build::Check
+            Build::Check => "check",
+            Build::Run => "run",
         }
     }
 
-    /// `name` is what the browser's developer tools call the worker.
-    pub async fn start_worker(self, build: Build, name: &str) -> Result<Worker, Failure> {
-        let assets = self.assets(build).await?;
-        let options = WorkerOptions::new();
-        options.set_name(name);
-        Ok(Worker { thread: web_sys::Worker::new_with_options(&assets.script, &options)?, assets })
+    async fn assets(self) -> Result<Assets, Failure> {
+        Ok(JsFuture::from(load(self.name())).await?.unchecked_into())
     }
-}
 
-async fn load(site_url: String, build: Build) -> Result<Rc<Assets>, Failure> {
-    let folder = build.folder();
-    let [wasm, script] = ["engine.wasm", "worker.js"].map(|file| format!("{folder}{file}"));
-    let (wasm, script) = try_join(download(&site_url, &wasm), download(&site_url, &script)).await?;
-    let module = JsFuture::from(WebAssembly::compile(&Uint8Array::from(&*wasm))).await?;
-    let script = Blob::new_with_options(&*script, Some("text/javascript")).into();
-    Ok(Rc::new(Assets { module, script }))
-}
-
-async fn download(site_url: &str, file: &str) -> Result<Vec<u8>, Failure> {
-    let failure =
-        |cause: String| Failure(format!("{file} did not load ({cause}); reload the page"));
-    let response = http::Request::get(&format!("{site_url}{file}")).send().await;
-    let response = response.map_err(|error| failure(error.to_string()))?;
-    if !response.ok() {
-        return Err(failure(format!("status {}", response.status())));
+    /// Whether it could be loaded. If not, the worker that needs it will say why.
+    pub async fn preload(self) -> bool {
+        self.assets().await.is_ok()
     }
-    response.binary().await.map_err(|error| failure(error.to_string()))
+
+    pub fn is_loaded(self) -> bool {
+        is_loaded(self.name())
+    }
 }
 
 /// Dropping it ends the worker, whatever it is doing.
 pub struct Worker {
     thread: web_sys::Worker,
-    assets: Rc<Assets>,
+    assets: Assets,
 }
 
 impl Worker {
+    /// `name` is what the browser's developer tools call the worker.
+    pub async fn start(build: Build, name: &str) -> Result<Worker, Failure> {
+        let assets = build.assets().await?;
+        let options = WorkerOptions::new();
+        options.set_name(name);
+        Ok(Worker {
+            thread: web_sys::Worker::new_with_options(&assets.script(), &options)?,
+            assets,
+        })
+    }
+
     pub fn ask(&self, request: &Request) -> Result<Replies, Failure> {
         let channel = MessageChannel::new()?;
         let envelope = Object::new();
         let request = serde_wasm_bindgen::to_value(request).map_err(JsValue::from)?;
-        Reflect::set(&envelope, &"module".into(), &self.assets.module)?;
+        Reflect::set(&envelope, &"module".into(), &self.assets.module())?;
         Reflect::set(&envelope, &"request".into(), &request)?;
         self.thread.post_message_with_transfer(&envelope, &Array::of1(&channel.port2()))?;
         Ok(Replies::new(channel.port1(), &self.thread))
@@ -152,7 +108,7 @@ impl Drop for Worker {
 
 /// The replies to one request. Dropping it discards any that are still to come.
 pub struct Replies {
-    queue: UnboundedReceiver<Result<Reply, Failure>>,
+    queue: UnboundedReceiver<Result<JsValue, Failure>>,
     port: MessagePort,
     _listeners: [EventListener; 2],
 }
@@ -162,9 +118,7 @@ impl Replies {
         let (replies, queue) = mpsc::unbounded();
         let failures = replies.clone();
         let on_message = EventListener::new(&port, "message", move |event| {
-            let reply =
-                serde_wasm_bindgen::from_value(event.unchecked_ref::<MessageEvent>().data());
-            let _ = replies.unbounded_send(reply.map_err(|error| Failure(error.to_string())));
+            let _ = replies.unbounded_send(Ok(event.unchecked_ref::<MessageEvent>().data()));
         });
         let on_error = EventListener::new(thread, "error", move |event| {
             let message = event.dyn_ref().map(ErrorEvent::message);
@@ -175,9 +129,13 @@ impl Replies {
         Replies { queue, port, _listeners: [on_message, on_error] }
     }
 
-    pub async fn next(&mut self) -> Result<Reply, Failure> {
+    pub async fn next(&mut self) -> Result<JsValue, Failure> {
         self.queue.next().await.unwrap_or_else(|| Err(Failure("the worker has gone".into())))
     }
+}
+
+pub fn parse(message: JsValue) -> Result<Reply, Failure> {
+    serde_wasm_bindgen::from_value(message).map_err(|error| Failure(error.to_string()))
 }
 
 impl Drop for Replies {

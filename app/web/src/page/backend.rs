@@ -3,12 +3,13 @@
 use leptos::prelude::*;
 use tpulab_report::{BackendChoice, BackendReport};
 
-use super::session::Session;
+use super::playground::Playground;
 
 const CHOICES: [(BackendChoice, &str); 3] =
     [(BackendChoice::Auto, "Auto"), (BackendChoice::Cpu, "CPU"), (BackendChoice::Gpu, "GPU")];
 
-pub fn backend(Session { backend: chosen, runner, .. }: Session) -> impl IntoView {
+pub fn backend(Playground { backend: chosen, session, .. }: Playground) -> impl IntoView {
+    let runner = session.runner;
     let option = move |(choice, title): (BackendChoice, &'static str)| {
         view! {
             <label>

@@ -4,16 +4,18 @@ use gloo_timers::future::TimeoutFuture;
 use leptos::{html::Dialog, prelude::*};
 use tpulab_protocol::{Decoding, Match, Reply, Request};
 
-use super::{
-    rule_page::why,
-    session::Session,
-    text::{engine_failure, notice},
+use crate::{
+    engine::{LatestTask, ask, cause_of},
+    lab::{
+        findings::telling_card,
+        rule_page::why,
+        text::{engine_failure, notice},
+    },
 };
-use crate::engine::{Engine, LatestTask, cause_of};
 
 const PAUSE_MS: u32 = 150;
 
-pub fn decoder(session: Session) -> AnyView {
+pub fn decoder() -> AnyView {
     let (dialog, task) = (NodeRef::<Dialog>::new(), LatestTask::default());
     let outcome = RwSignal::new(None::<Result<Decoding, String>>);
     let decode = move |log: String| {
@@ -22,7 +24,7 @@ pub fn decoder(session: Session) -> AnyView {
             if log.trim().is_empty() {
                 return outcome.set(None);
             }
-            outcome.set(Some(match session.answerer.ask(&Request::Decode(log)).await {
+            outcome.set(Some(match ask(&Request::Decode(log)).await {
                 Ok(Reply::Decoded(decoding)) => Ok(decoding),
                 other => Err(cause_of(other)),
             }));
@@ -30,7 +32,7 @@ pub fn decoder(session: Session) -> AnyView {
     };
     let result = move || {
         outcome.get().map(|outcome| match outcome {
-            Ok(decoding) => decoding_view(session.engine, &decoding),
+            Ok(decoding) => decoding_view(&decoding),
             Err(cause) => engine_failure(&cause),
         })
     };
@@ -55,7 +57,7 @@ pub fn decoder(session: Session) -> AnyView {
     .into_any()
 }
 
-fn decoding_view(engine: Engine, decoding: &Decoding) -> AnyView {
+fn decoding_view(decoding: &Decoding) -> AnyView {
     let (noise, causes): (Vec<&Match>, Vec<&Match>) =
         decoding.matches.iter().partition(|found| found.is_noise);
     let mut parts = Vec::new();
@@ -72,38 +74,14 @@ fn decoding_view(engine: Engine, decoding: &Decoding) -> AnyView {
         let is_cause = index == 0 && decoding.unexplained.is_none();
         let (class, title) =
             if is_cause { ("error", "Cause") } else { ("warning", "Also in the log") };
-        parts.push(match_card(engine, found, class, title, is_cause));
+        parts.push(match_card(found, class, title, is_cause));
     }
-    parts.extend(
-        noise.into_iter().map(|found| match_card(engine, found, "note", "Harmless noise", false)),
-    );
+    parts.extend(noise.into_iter().map(|found| match_card(found, "note", "Harmless noise", false)));
     parts.into_any()
 }
 
-fn match_card(engine: Engine, found: &Match, class: &str, title: &str, is_open: bool) -> AnyView {
+fn match_card(found: &Match, class: &str, title: &str, is_open: bool) -> AnyView {
     let heading = (class, title, found.rule.as_str());
     let place = format!("Line {} of the log", found.line).into_any();
-    telling_card(heading, place, &found.text, why(engine, &found.rule, is_open))
-}
-
-/// A line of a log, under a heading of a severity's class, a title and a rule.
-pub fn telling_card(
-    (class, title, rule): (&str, &str, &str),
-    place: AnyView,
-    line: &str,
-    page: AnyView,
-) -> AnyView {
-    view! {
-        <div class=format!("decoded {class}")>
-            <h4>
-                <span class="severity">{title.to_owned()}</span>
-                " "
-                <span class="rule">{rule.to_owned()}</span>
-            </h4>
-            <p class="hint">{place}</p>
-            <pre class="telling-line">{line.to_owned()}</pre>
-            {page}
-        </div>
-    }
-    .into_any()
+    telling_card(heading, place, &found.text, why(&found.rule, is_open))
 }

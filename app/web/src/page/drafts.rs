@@ -53,9 +53,11 @@ impl Drafts {
     }
 
     pub fn last_open(self) -> Option<Program> {
-        let exists =
-            |program: &Program| program.original().is_some() || self.file_name(*program).is_some();
-        Program::from_key(&stored(OPEN)?).filter(exists)
+        Program::from_key(&stored(OPEN)?).filter(|&program| self.exists(program))
+    }
+
+    pub fn exists(self, program: Program) -> bool {
+        program.original().is_some() || self.file_name(program).is_some()
     }
 
     pub fn file_name(self, program: Program) -> Option<String> {
@@ -78,6 +80,18 @@ impl Drafts {
         self.unsaved.write().remove(&draft_name(program));
         for name in [format!("{FILE}{number}"), draft_name(program)] {
             let _ = storage().map(|storage| storage.remove_item(&name));
+        }
+    }
+
+    /// Takes in the files that other tabs have opened and closed.
+    pub fn refresh_files(self) {
+        let mut files = stored_files();
+        let unsaved = self.unsaved.read_untracked();
+        let known = self.files.get_untracked();
+        let is_unsaved = |number: u32| unsaved.contains_key(&draft_name(Program::File(number)));
+        files.extend(known.clone().into_iter().filter(|(number, _)| is_unsaved(*number)));
+        if files != known {
+            self.files.set(files);
         }
     }
 

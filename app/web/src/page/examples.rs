@@ -2,8 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::{decoder::decoder, files, session::Session, text::prose};
-use crate::model::content::{EXAMPLES, Program};
+use super::{decoder::decoder, files, playground::Playground};
+use crate::{
+    lab::text::prose,
+    model::content::{EXAMPLES, Program},
+};
 
 const OWN_STORY: &str = "Paste a TensorFlow or Keras program, or only a fragment of one. It is \
     checked as you type, against the platform and version that you choose or that its \
@@ -13,41 +16,43 @@ const SCRIPT_STORY: &str = "Your file is checked as you type. The copy on your d
 const NOTEBOOK_STORY: &str = "Your notebook's code cells are checked top to bottom. They cannot \
     be typed in, but you can apply fixes and download the result, with all else as it was.";
 
-pub fn picker(session: Session) -> impl IntoView {
+pub fn picker(playground: Playground) -> impl IntoView {
     let examples = EXAMPLES.iter().zip(1..).map(|(example, number): (_, u32)| {
-        choice(session, Program::Broken(example), number.to_string(), example.title.into())
+        choice(playground, Program::Broken(example), number.to_string(), example.title.into())
     });
-    let story = move || match session.program.get().example() {
+    let story = move || match playground.program.get().example() {
         Some(example) => {
             let credit = format!("{} Rules: {}.", example.source, example.rules.join(", "));
-            view! { {prose(example.story)} " " <small>{credit}</small> }.into_any()
+            let lesson =
+                view! { <a href=format!("course/{}/", example.lesson)>"Take this lesson"</a> };
+            view! { {prose(example.story)} " " {lesson} " " <small>{credit}</small> }.into_any()
         }
-        None if session.program.get() == Program::Own => prose(OWN_STORY),
-        None if session.is_notebook() => prose(NOTEBOOK_STORY),
+        None if playground.program.get() == Program::Own => prose(OWN_STORY),
+        None if playground.session.is_notebook() => prose(NOTEBOOK_STORY),
         None => prose(SCRIPT_STORY),
     };
     let opened = move || {
-        let files = session.drafts.files.get().into_iter();
-        let choices =
-            files.map(|(number, name)| choice(session, Program::File(number), String::new(), name));
+        let files = playground.drafts.files.get().into_iter();
+        let choices = files
+            .map(|(number, name)| choice(playground, Program::File(number), String::new(), name));
         choices.collect_view()
     };
     view! {
         <div class="sources">
             <div class="examples" role="radiogroup" aria-label="Examples">
                 {examples.collect_view()}
-                {choice(session, Program::Own, "+".into(), "Your own".into())}
+                {choice(playground, Program::Own, "+".into(), "Your own".into())}
                 {opened}
             </div>
-            <div class="inputs">{files::picker(session)} {decoder(session)}</div>
+            <div class="inputs">{files::picker()} {decoder()}</div>
         </div>
         <p class="story">{story}</p>
     }
 }
 
-fn choice(session: Session, program: Program, badge: String, title: String) -> AnyView {
+fn choice(playground: Playground, program: Program, badge: String, title: String) -> AnyView {
     let is_chosen = move || {
-        let open = session.program.get();
+        let open = playground.program.get();
         open == program || (open.example().is_some() && open.example() == program.example())
     };
     view! {
@@ -57,7 +62,7 @@ fn choice(session: Session, program: Program, badge: String, title: String) -> A
                 name="example"
                 aria-label=title.clone()
                 prop:checked=is_chosen
-                on:change=move |_| session.open(program)
+                on:change=move |_| playground.open(program)
             />
             <span class="badge">{badge}</span>
             <span class="title">{title.clone()}</span>
@@ -67,16 +72,16 @@ fn choice(session: Session, program: Program, badge: String, title: String) -> A
 }
 
 /// The switch between an example's two programs.
-pub fn variants(session: Session) -> impl IntoView {
-    let example = Memo::new(move |_| session.program.get().example());
+pub fn variants(playground: Playground) -> impl IntoView {
+    let example = Memo::new(move |_| playground.program.get().example());
     let variant = move |program: Program, title: &'static str| {
         view! {
             <label>
                 <input
                     type="radio"
                     name="variant"
-                    prop:checked=move || session.program.get() == program
-                    on:change=move |_| session.open(program)
+                    prop:checked=move || playground.program.get() == program
+                    on:change=move |_| playground.open(program)
                 />
                 {title}
             </label>

@@ -3,24 +3,25 @@
 use leptos::prelude::*;
 use tpulab_target::{Platform, Settings, Version};
 
-use super::{examples::variants, files, session::Session};
-use crate::engine::Check;
+use super::{examples::variants, files, playground::Playground};
+use crate::{engine::Check, lab::session::Session};
 
-pub fn toolbar(session: Session) -> impl IntoView {
+pub fn toolbar(playground: Playground) -> impl IntoView {
+    let session = playground.session;
     let is_running = move || session.runner.is_running();
     view! {
         <div class="toolbar">
-            {variants(session)}
+            {variants(playground)}
             <button
                 type="button"
                 class="quiet"
                 title="Go back to the original text. Undo brings your edits back."
-                hidden=move || !session.can_reset()
-                on:click=move |_| session.reset()
+                hidden=move || !playground.can_reset()
+                on:click=move |_| playground.reset()
             >
                 "Reset"
             </button>
-            {files::actions(session)}
+            {files::actions(playground)}
             {target_switch(session)}
             <div class="actions">
                 <button
@@ -29,7 +30,7 @@ pub fn toolbar(session: Session) -> impl IntoView {
                     title="Ctrl+Enter or ⌘+Enter"
                     aria-keyshortcuts="Control+Enter Meta+Enter"
                     disabled=is_running
-                    on:click=move |_| session.run()
+                    on:click=move |_| playground.run()
                 >
                     <span class="icon play"></span>
                     "Run"

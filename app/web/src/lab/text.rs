@@ -15,6 +15,14 @@ pub fn prose(sentence: &str) -> AnyView {
     phrases.collect_view().into_any()
 }
 
+/// A link, unless the place is in set-up code, which has a path and is not in the editor.
+pub fn place(editor: Editor, path: Option<&str>, location: Location) -> AnyView {
+    if path.is_none() {
+        return line_link(editor, location);
+    }
+    view! { <span class="hint">{format!("Set-up, line {}", location.line)}</span> }.into_any()
+}
+
 /// Takes the cursor to a place in the program.
 pub fn line_link(editor: Editor, location: Location) -> AnyView {
     let title = match location.cell {

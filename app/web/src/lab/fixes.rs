@@ -6,7 +6,7 @@ use tpulab_report::Fix;
 use wasm_bindgen_futures::spawn_local;
 
 use super::{session::Session, text::prose};
-use crate::engine::cause_of;
+use crate::engine::{ask, cause_of};
 
 const STALE: &str = "The fix was not made, because the program has changed since it was checked.";
 
@@ -29,11 +29,10 @@ pub fn apply(session: Session, fix: Fix) {
     if !untrack(|| session.is_notebook()) {
         return session.editor.apply(&fix.edits);
     }
-    let (program, document) = (session.program.get_untracked(), session.document.get_untracked());
+    let document = session.document.get_untracked();
     spawn_local(async move {
-        let outcome = session.answerer.ask(&Request::Fix(document.clone(), fix.clone())).await;
-        let is_current = session.program.get_untracked() == program
-            && *session.document.read_untracked() == document;
+        let outcome = ask(&Request::Fix(document.clone(), fix.clone())).await;
+        let is_current = *session.document.read_untracked() == document;
         match outcome {
             Ok(Reply::Fixed(source)) if is_current => {
                 session.before_fixes.write().push(document.source);

@@ -1,41 +1,42 @@
-//! The open program, and all that a visitor can do to it. The draft, the findings and the target
-//! all follow from its document.
+//! The open program, and all that a visitor can do to it. The findings and the target follow from
+//! its document. It knows nothing of where the program came from, or where its edits are kept.
 
 use leptos::prelude::*;
-use tpulab_protocol::{DataFile, Document, Job, Reply, Request};
-use tpulab_report::{BackendChoice, Cell, Finding, Location, Remark};
+use tpulab_protocol::{Document, Reply, Request};
+use tpulab_report::{Cell, FileReport, Finding, Location, Remark};
 use tpulab_target::{Settings, directive};
 
-use super::{
-    drafts::Drafts,
-    editor::{Editor, Listener},
-};
+use super::editor::{Editor, Listener};
 use crate::{
-    engine::{Answerer, Build, Check, Checker, Engine, LatestTask, Runner, cause_of},
-    model::content::{Program, is_notebook},
+    engine::{Build, Check, Checker, LatestTask, RunLog, Runner, ask, cause_of, keep_worker},
+    model::content::is_notebook,
 };
 
 /// What tracebacks call a program that came from no file.
-const UNNAMED: &str = "main.py";
+pub const UNNAMED: &str = "main.py";
+
+/// How much of a check the visitor gets to see.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Disclosure {
+    Nothing,
+    Findings,
+    FindingsAndFixes,
+}
+
+type OnEdit = Box<dyn Fn(&str)>;
 
 #[derive(Clone, Copy)]
 pub struct Session {
-    pub program: RwSignal<Program>,
     pub document: RwSignal<Document>,
-    /// What every run of this visit can read.
-    pub data: RwSignal<Vec<DataFile>>,
-    /// For the next run.
-    pub backend: RwSignal<BackendChoice>,
+    pub disclosure: RwSignal<Disclosure>,
     /// Why the last thing that the visitor asked for was not done.
     pub refusal: RwSignal<Option<String>>,
     /// A notebook's source before each of its fixes.
     pub before_fixes: RwSignal<Vec<String>>,
     pub editor: Editor,
-    pub drafts: Drafts,
-    pub engine: Engine,
-    pub answerer: Answerer,
     pub checker: Checker,
     pub runner: Runner,
+    on_edit: StoredValue<OnEdit, LocalStorage>,
     /// The notebook's cells that the editor shows.
     cells: RwSignal<Vec<Cell>>,
     cells_task: LatestTask,
@@ -44,57 +45,51 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(engine: Engine) -> Session {
-        let (drafts, answerer) = (Drafts::new(), Answerer::new(engine));
+    pub fn new(editor: Editor, log: RunLog, on_edit: OnEdit) -> Session {
+        console_error_panic_hook::set_once();
+        keep_worker();
         let session = Session {
-            program: RwSignal::new(drafts.last_open().unwrap_or_else(Program::first)),
             document: RwSignal::default(),
-            data: RwSignal::default(),
-            backend: RwSignal::default(),
+            disclosure: RwSignal::new(Disclosure::FindingsAndFixes),
             refusal: RwSignal::default(),
             before_fixes: RwSignal::default(),
-            editor: Editor::new(),
-            drafts,
-            engine,
-            answerer,
-            checker: Checker::new(answerer),
-            runner: Runner::new(engine),
+            editor,
+            checker: Checker::new(),
+            runner: Runner::new(log),
+            on_edit: StoredValue::new_local(on_edit),
             cells: RwSignal::default(),
             cells_task: LatestTask::default(),
             is_untouched: StoredValue::new(true),
         };
-        session.editor.listen(session);
-        session.open(session.program.get_untracked());
+        editor.listen(session);
         Effect::new(move || session.mark_findings());
-        session.load_full_engine();
         session
     }
 
-    /// It waits for the first report, with which it would compete for the network. The findings so
-    /// far are then checked again, for their fixes.
-    fn load_full_engine(self) {
-        let is_loaded = StoredValue::new(false);
+    /// It waits for a report, with which it would compete for the network. The findings so far are
+    /// then checked again, for their fixes.
+    pub fn load_full_engine_after(self, is_wanted: fn(&FileReport) -> bool) {
+        let (is_loaded, task) = (StoredValue::new(Build::Run.is_loaded()), LatestTask::default());
+        let Checker { check, is_busy, .. } = self.checker;
         let load = move || async move {
-            if self.engine.preload(Build::Run).await && !is_loaded.get_value() {
+            if Build::Run.preload().await {
                 is_loaded.set_value(true);
-                let is_clean = matches!(&*self.checker.check.read_untracked(), Check::Report(report) if report.findings.is_empty());
-                if !is_clean || self.checker.is_busy.get_untracked() {
+                let is_clean = matches!(&*check.read_untracked(), Check::Report(report) if report.findings.is_empty());
+                if !is_clean || is_busy.get_untracked() {
                     self.checker.edited(self.document.get_untracked());
                 }
             }
         };
         Effect::new(move || {
-            if matches!(*self.checker.check.read(), Check::Report(_)) && !is_loaded.get_value() {
-                wasm_bindgen_futures::spawn_local(load());
+            if matches!(&*check.read(), Check::Report(report) if is_wanted(report))
+                && !is_loaded.get_value()
+            {
+                task.replace(load());
             }
         });
     }
 
-    pub fn open(self, program: Program) {
-        let path = self.drafts.file_name(program).unwrap_or_else(|| UNNAMED.into());
-        let document = Document { path, source: self.drafts.load(program), ..Document::default() };
-        Drafts::remember_open(program);
-        self.program.set(program);
+    pub fn open(self, document: Document) {
         self.document.set(document.clone());
         self.refusal.set(None);
         self.before_fixes.set(Vec::new());
@@ -111,19 +106,20 @@ impl Session {
         self.checker.opened(document);
     }
 
+    /// The latest check, without what is kept from the visitor.
+    pub fn shown_check(self) -> Check {
+        match (self.disclosure.get(), self.checker.check.get()) {
+            (Disclosure::Nothing, _) => Check::Pending,
+            (Disclosure::Findings, Check::Report(mut report)) => {
+                report.findings.iter_mut().for_each(|finding| finding.fix = None);
+                Check::Report(report)
+            }
+            (_, check) => check,
+        }
+    }
+
     pub fn is_notebook(self) -> bool {
         is_notebook(&self.document.read().path)
-    }
-
-    /// Whether there is an original text, and edits to it.
-    pub fn can_reset(self) -> bool {
-        self.program.get().original().is_some_and(|text| self.document.read().source != text)
-    }
-
-    pub fn reset(self) {
-        if let Some(original) = self.program.get_untracked().original() {
-            self.editor.replace(original);
-        }
     }
 
     /// What the visitor or a `# tpulab:` comment says of the target.
@@ -150,11 +146,6 @@ impl Session {
         self.checker.edited(self.document.get_untracked());
     }
 
-    pub fn run(self) {
-        let (document, files) = (self.document.get_untracked(), self.data.get_untracked());
-        self.runner.start(Job { document, files, backend: self.backend.get_untracked() });
-    }
-
     /// Takes a new source for the notebook, which the editor cannot make by itself.
     pub fn rewrite_notebook(self, source: String) {
         self.edited(source);
@@ -164,7 +155,7 @@ impl Session {
     fn show_cells(self) {
         let request = Request::Cells(self.document.read_untracked().source.clone());
         self.cells_task.replace(async move {
-            match self.answerer.ask(&request).await {
+            match ask(&request).await {
                 Ok(Reply::Cells(cells)) => {
                     self.editor.open_cells(&cells);
                     self.cells.set(cells);
@@ -180,11 +171,12 @@ impl Session {
     fn mark_findings(self) {
         // New cells come without marks.
         self.cells.track();
-        let check = self.checker.check.read();
-        let findings = if let Check::Report(report) = &*check { &report.findings[..] } else { &[] };
+        let check = self.shown_check();
+        let findings = if let Check::Report(report) = &check { &report.findings[..] } else { &[] };
         self.editor.mark(findings);
         // A fault may lie below the fold. Someone who is typing is never scrolled.
-        let worst = findings.iter().rev().max_by_key(|finding| finding.severity);
+        let in_editor = findings.iter().filter(|finding| finding.path.is_none());
+        let worst = in_editor.rev().max_by_key(|finding| finding.severity);
         if let Some(worst) = worst.filter(|_| self.is_untouched.get_value()) {
             self.editor.reveal(worst.location);
         }
@@ -193,11 +185,11 @@ impl Session {
 
 impl Listener for Session {
     fn edited(self, source: String) {
-        self.drafts.save(self.program.get_untracked(), &source);
-        self.document.write().source = source;
+        self.document.write().source.clone_from(&source);
         self.is_untouched.set_value(false);
         self.refusal.set(None);
         self.checker.edited(self.document.get_untracked());
+        self.on_edit.read_value()(&source);
     }
 
     fn asked_to_fix(self, index: usize) {
@@ -208,7 +200,8 @@ impl Listener for Session {
     }
 
     async fn hovered(self, location: Location) -> Option<Remark> {
-        let request = Request::Hover(self.document.get_untracked(), location);
-        if let Ok(Reply::Hovered(hover)) = self.answerer.ask(&request).await { hover } else { None }
+        // A question can wait its turn for longer than a widget lasts.
+        let request = Request::Hover(self.document.try_get_untracked()?, location);
+        if let Ok(Reply::Hovered(hover)) = ask(&request).await { hover } else { None }
     }
 }

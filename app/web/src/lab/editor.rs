@@ -12,13 +12,10 @@ use web_sys::HtmlElement;
 
 use crate::model::prose::{Phrase, phrases};
 
-#[wasm_bindgen(module = "tpulab-editor")]
+#[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(js_name = Editor)]
-    type CodeMirror;
+    pub type CodeMirror;
 
-    #[wasm_bindgen(constructor, js_class = Editor)]
-    fn new() -> CodeMirror;
     #[wasm_bindgen(method)]
     fn listen(this: &CodeMirror, on_edit: JsValue, on_fix: JsValue, on_hover: JsValue);
     #[wasm_bindgen(method)]
@@ -62,16 +59,16 @@ struct Mark<'a> {
 }
 
 /// As objects and arrays, which a flattened field would otherwise not give.
-fn plain(value: &(impl Serialize + ?Sized)) -> JsValue {
-    value.serialize(&Serializer::json_compatible()).expect_throw("the editor is sent plain data")
+pub fn plain(value: &(impl Serialize + ?Sized)) -> JsValue {
+    value.serialize(&Serializer::json_compatible()).expect_throw("scripts are sent plain data")
 }
 
 #[derive(Clone, Copy)]
 pub struct Editor(StoredValue<CodeMirror, LocalStorage>);
 
 impl Editor {
-    pub fn new() -> Editor {
-        Editor(StoredValue::new_local(CodeMirror::new()))
+    pub fn new(editor: CodeMirror) -> Editor {
+        Editor(StoredValue::new_local(editor))
     }
 
     pub fn listen(self, listener: impl Listener) {
@@ -117,17 +114,20 @@ impl Editor {
         self.0.read_value().apply(plain(edits));
     }
 
-    /// Underlines these findings and their causes, and no others.
+    /// Underlines these findings and their causes, as far as they lie in the editor's text.
     pub fn mark(self, findings: &[Finding]) {
         let mut marks = Vec::new();
         for (index, finding) in findings.iter().enumerate() {
-            let Finding { rule, severity, message, location, related, fix, .. } = finding;
+            let Finding { rule, severity, message, path, location, related, fix, .. } = finding;
             let mark = |kind, message, location| {
                 let fix = fix.as_ref().map(|fix| phrases(&fix.message));
                 Mark { kind, rule, message: phrases(message), location, index, fix }
             };
-            marks.push(mark(severity.to_string(), message, *location));
-            marks.extend(related.iter().map(|it| mark("cause".into(), &it.message, it.location)));
+            if path.is_none() {
+                marks.push(mark(severity.to_string(), message, *location));
+            }
+            let causes = related.iter().filter(|cause| cause.path.is_none());
+            marks.extend(causes.map(|it| mark("cause".into(), &it.message, it.location)));
         }
         self.0.read_value().mark(plain(&marks));
     }

@@ -10,7 +10,7 @@ pub fn curves(curves: RwSignal<Curves>) -> impl IntoView {
         let trainings = curves.trainings();
         let figures = trainings.iter().map(|it| figure(it, trainings.len() > 1)).collect_view();
         (!trainings.is_empty())
-            .then(|| view! { <section class="curves" aria-label="Loss curve">{figures}</section> })
+            .then(|| view! { <section class="curves" part="curves" aria-label="Loss curve">{figures}</section> })
     }
 }
 

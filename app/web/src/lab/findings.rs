@@ -4,19 +4,18 @@ use leptos::prelude::*;
 use tpulab_report::{Decoded, Device, FileReport, Finding, Remark};
 
 use super::{
-    decoder::telling_card,
     editor::Editor,
     fixes::offer,
     rule_page::why,
     session::Session,
-    text::{bad_target, engine_failure, line_link, link, notice, prose, start_of_line},
+    text::{bad_target, engine_failure, link, notice, place, prose, start_of_line},
 };
 use crate::engine::Check;
 
 pub fn findings(session: Session) -> impl IntoView {
     let checker = session.checker;
     // An edit that changes no finding leaves the cards as they are, open or closed.
-    let check = Memo::new(move |_| checker.check.get());
+    let check = Memo::new(move |_| session.shown_check());
     let summary = move || match &*check.read() {
         Check::Pending => "Checking…".into(),
         Check::Report(report) => report.tally().unwrap_or_default(),
@@ -91,11 +90,34 @@ fn remarks(editor: Editor, class: &'static str, title: &'static str, all: &[Rema
 fn saved_error(session: Session, Decoded { cell, rule, text }: &Decoded) -> AnyView {
     let link = link(session.editor, start_of_line(Some(*cell), 1), format!("Cell {cell}"));
     let place = view! { {link} " printed this when the notebook last ran" }.into_any();
-    telling_card(("note", "Saved output", rule), place, text, why(session.engine, rule, false))
+    telling_card(("note", "Saved output", rule), place, text, why(rule, false))
+}
+
+/// A line of a log, under a heading of a severity's class, a title and a rule.
+pub fn telling_card(
+    (class, title, rule): (&str, &str, &str),
+    place: AnyView,
+    line: &str,
+    page: AnyView,
+) -> AnyView {
+    view! {
+        <div class=format!("decoded {class}")>
+            <h4>
+                <span class="severity">{title.to_owned()}</span>
+                " "
+                <span class="rule">{rule.to_owned()}</span>
+            </h4>
+            <p class="hint">{place}</p>
+            <pre class="telling-line">{line.to_owned()}</pre>
+            {page}
+        </div>
+    }
+    .into_any()
 }
 
 fn card(session: Session, finding: &Finding) -> AnyView {
-    let Finding { rule, severity, message, location, label, help, related, fix, .. } = finding;
+    let Finding { rule, severity, message, path, location, label, help, related, fix, .. } =
+        finding;
     let editor = session.editor;
     view! {
         <article class=format!("finding {severity}")>
@@ -107,7 +129,7 @@ fn card(session: Session, finding: &Finding) -> AnyView {
             <p class="message">{prose(message)}</p>
             <ul class="places">
                 <li class="site">
-                    {line_link(editor, *location)}
+                    {place(editor, path.as_deref(), *location)}
                     " "
                     <span>{label.as_deref().map(prose)}</span>
                 </li>
@@ -117,17 +139,17 @@ fn card(session: Session, finding: &Finding) -> AnyView {
                 view! { <p class="help"><strong>"Help"</strong> " " <span>{prose(help)}</span></p> }
             })}
             {fix.as_ref().map(|fix| offer(session, fix))}
-            {why(session.engine, rule, false)}
+            {why(rule, false)}
         </article>
     }
     .into_any()
 }
 
-fn remark(editor: Editor, Remark { message, location, .. }: &Remark) -> AnyView {
+fn remark(editor: Editor, Remark { message, path, location, .. }: &Remark) -> AnyView {
     // What a notebook's metadata shows has no place in its code.
     let is_nowhere = (location.line, location.column) == (location.end_line, location.end_column)
         && (location.line, location.column) == (1, 1);
-    let link = (!is_nowhere).then(|| line_link(editor, *location));
+    let link = (!is_nowhere).then(|| place(editor, path.as_deref(), *location));
     view! {
         <li class="remark">
             {link} " " <span>{prose(message)}</span>

@@ -80,7 +80,7 @@ fn error_view(editor: Editor, error: &RunError) -> AnyView {
                 <pre>{error.traceback.trim_end().to_owned()}</pre>
                 <p>
                     {link}
-                    {error.rule.clone().map(|rule| view! { " Explained by " <code>{rule}</code> })}
+                    {error.rule.clone().map(|rule| view! { <span class="explained">" Explained by " <code>{rule}</code></span> })}
                 </p>
             </div>
         }
