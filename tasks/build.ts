@@ -21,12 +21,15 @@ const SCRIPTS = {
   page: "app/web/page.ts",
   "tpu-lab": "app/element/tpu-lab.ts",
   rules: "app/rules/rules.ts",
+  course: "app/course/course.ts",
+  lesson: "app/course/lesson.ts",
 };
 
 const STYLES = {
   page: "app/web/style/page.css",
   element: "app/element/element.css",
   site: "app/site/site.css",
+  course: "app/course/course.css",
 };
 
 /** Writes a build of the engine, and its workers' script, into `outdir`. */

@@ -29,11 +29,10 @@ export function versionsOf(store: Items, task: string): Version[] {
   return store.items(`${task}/version.`).flatMap((item) => versionIn(store, item));
 }
 
-/** Each has a name of its own, so that two tabs never write the same item. Says if it was new. */
-export function setAside(store: Items, task: string, code: string, origin: string): boolean {
-  if (versionsOf(store, task).some((version) => version.code === code)) return false;
+/** Each has a name of its own, so that two tabs never write the same item. */
+export function setAside(store: Items, task: string, code: string, origin: string): void {
+  if (versionsOf(store, task).some((version) => version.code === code)) return;
   const time = Date.now();
   const name = `${time}-${Math.random().toString(36).slice(2, 8)}`;
   store.set(`${task}/version.${name}`, JSON.stringify({ code, origin, time }));
-  return true;
 }

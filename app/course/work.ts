@@ -21,11 +21,6 @@ const NEWER_WORK =
   "A newer version of tpulab has saved work in this browser. " +
   "This page cannot read that work, and leaves it as it is. Reload to update.";
 
-/** Where the items of the lesson or exercise `id` start, among all that the site stores. */
-export function workPrefix(id: string): string {
-  return `work.${id}/`;
-}
-
 export function storageWarning(canSave = storage.isWritable()): string | null {
   if (!canSave) return CANNOT_SAVE;
   return storage.holdsNewerWork() ? NEWER_WORK : null;
@@ -50,7 +45,7 @@ export function unsavedWork(): WorkStore {
 
 /** Kept in the browser. What the browser refuses lasts as long as the page. */
 export function savedWork(id: string): WorkStore {
-  const prefix = workPrefix(id);
+  const prefix = `work.${id}/`;
   const waiting = new Map<string, string | null>();
   const listeners: (() => void)[] = [];
   let canSave = storage.isWritable();

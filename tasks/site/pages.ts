@@ -1,13 +1,15 @@
 // Writes the site's static pages from content/.
 
+import { writeCoursePages } from "./course-pages.ts";
 import { writeFrontPage } from "./front-page.ts";
-import type { Lesson } from "./lessons.ts";
+import { readLessons } from "./lessons.ts";
 import { writeRulePages } from "./rule-pages.ts";
 import { readRules } from "./rules.ts";
 
 export async function writePages(site: string): Promise<void> {
   const rules = readRules();
-  const lessons: Lesson[] = [];
+  const lessons = await readLessons();
   writeFrontPage(site, lessons);
   writeRulePages(site, rules, lessons);
+  writeCoursePages(site, lessons, rules);
 }
