@@ -9,7 +9,7 @@ import { measureNotebooks } from "./notebooks/measure.ts";
 import { record } from "./record/record.ts";
 import { screenshot } from "./screenshot.ts";
 import { serve } from "./serve.ts";
-import { chromium, shellcheck, vulkanDriver } from "./setup/programs.ts";
+import { chromium, firefox, shellcheck, vulkanDriver } from "./setup/programs.ts";
 import { environment } from "./setup/python.ts";
 import { setUpRust, setUpRustLinters, WASM_TARGET } from "./setup/rust.ts";
 import { checkSize } from "./size.ts";
@@ -41,6 +41,7 @@ function lint(): void {
 
 function testInBrowser(args: string[]): void {
   process.env.CHROMIUM = chromium();
+  process.env.FIREFOX = firefox();
   run("node_modules/.bin/playwright", "test", "--config", "tests/browser", ...args);
 }
 

@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { chromium as playwrightChromium } from "@playwright/test";
 import { attempt, outputOf } from "../commands.ts";
-import { apt, brew, CACHE, conda, findProgram, provide } from "./installers.ts";
+import { apt, brew, CACHE, CONDA_BIN, conda, findProgram, provide } from "./installers.ts";
 import { lockedCrate } from "./rust.ts";
 
 /** Older releases, such as Debian 12's, do not know all that rustc emits. */
@@ -59,14 +59,16 @@ export function vulkanDriver(): void {
   );
 }
 
+/** A browser is started by its whole path. */
+function onPath(...names: string[]): (string | undefined)[] {
+  return names.map((name) => outputOf("sh", "-c", `command -v ${name}`));
+}
+
 export function chromium(): string {
   const find = () => {
-    const onPath = ["chromium", "chromium-browser", "google-chrome"].map((name) =>
-      outputOf("sh", "-c", `command -v ${name}`),
-    );
     const candidates = [
       process.env.CHROMIUM,
-      ...onPath,
+      ...onPath("chromium", "chromium-browser", "google-chrome"),
       "/Applications/Chromium.app/Contents/MacOS/Chromium",
       "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
       playwrightChromium.executablePath(),
@@ -77,5 +79,22 @@ export function chromium(): string {
     find,
     [apt("chromium"), () => attempt("node_modules/.bin/playwright", "install", "chromium")],
     "Chromium is missing. Install it or Chrome, or set CHROMIUM to the path of either.",
+  );
+}
+
+export function firefox(): string {
+  const find = () => {
+    const candidates = [
+      process.env.FIREFOX,
+      ...onPath("firefox-esr", "firefox"),
+      "/Applications/Firefox.app/Contents/MacOS/firefox",
+      join(CONDA_BIN, "FirefoxApp/firefox"),
+    ];
+    return findProgram(candidates.filter((path) => path !== undefined));
+  };
+  return provide(
+    find,
+    [apt("firefox-esr"), brew("firefox"), conda("firefox")],
+    "Firefox is missing. Install it, or set FIREFOX to its path.",
   );
 }

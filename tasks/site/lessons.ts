@@ -18,8 +18,9 @@ export interface Lesson extends Exercise {
 type Parser = (markdown: string) => Promise<{ exercise?: Exercise; badInput?: string }>;
 
 async function loadParser(): Promise<Parser> {
-  // As a file, the script would be taken for CommonJS wherever the target folder is not ours.
-  const script = `data:text/javascript;base64,${readFileSync(FULL_ENGINE.script, "base64")}`;
+  // Imported as a file, the script would be taken for CommonJS in a target folder elsewhere.
+  const source = `${readFileSync(FULL_ENGINE.script, "utf8")}\n//# sourceURL=tpulab_worker.js`;
+  const script = `data:text/javascript,${encodeURIComponent(source)}`;
   const engine: typeof import("tpulab-worker") = await import(script);
   const module = await WebAssembly.compile(readFileSync(FULL_ENGINE.module));
   await engine.default({ module_or_path: module });
