@@ -1,5 +1,8 @@
 // Brings the HTML of sheet.ts to life: questions, hints, editors, pictures and saving.
 
+import "../element/tpu-lab.ts";
+import type { Picture } from "../client/exercise.ts";
+import { attachPictures } from "../pictures/pictures.ts";
 import { part, parts } from "../site/part.ts";
 import { Bench } from "./bench.ts";
 import { activateHints } from "./hints.ts";
@@ -34,6 +37,8 @@ function activateSection(section: HTMLElement, { id, store }: SheetOptions): Ben
   }
   activateHints(section, store, name);
   if (!bench) return [];
+  const pictures = (section.dataset.pictures?.match(/\w+/g) ?? []) as Picture[];
+  attachPictures(part(section, ".picture-host"), bench.lab, pictures);
   activateTakeAway(section, `${id}-${task}`, () => bench.draft.code, bench.news);
   return [bench];
 }

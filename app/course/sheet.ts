@@ -22,7 +22,7 @@ function question(markdown: string, choices: Choice[], prose: Prose): Html {
 </div>`,
   );
   return html`<form class="question"><fieldset>
-<legend><span class="kind">Predict</span><div class="prose">${prose(markdown)}</div></legend>
+<legend><span class="rubric">Predict</span><div class="prose">${prose(markdown)}</div></legend>
 ${options}
 </fieldset><button class="primary scripted">Answer</button></form>`;
 }
@@ -30,7 +30,7 @@ ${options}
 function attempt(kind: keyof typeof ATTEMPTS, fix: Attempt, prose: Prose): Html {
   const { label, action } = ATTEMPTS[kind];
   return html`<details class="aid ${kind}">
-<summary><span class="kind">${label}</span> ${renderInline(fix.title)}</summary>
+<summary><span class="rubric">${label}</span> ${renderInline(fix.title)}</summary>
 <div class="prose">${prose(fix.markdown)}${diffBlock(fix.diff)}</div>
 <button type="button" class="scripted" data-source="${JSON.stringify(fix.source)}">${action}</button>
 </details>`;
@@ -47,7 +47,7 @@ function block(block: Block, hints: Block[], prose: Prose): Html {
     case "hint": {
       const place = hints.length > 1 && ` ${hints.indexOf(block) + 1} of ${hints.length}`;
       return html`<details class="aid hint">
-<summary><span class="kind">Hint${place}</span></summary>
+<summary><span class="rubric">Hint${place}</span></summary>
 <div class="prose">${prose(block.markdown)}</div>
 </details>`;
     }
@@ -84,14 +84,14 @@ function section(content: Section, index: number, prose: Prose): Html {
   const heading = title !== null && html`<h2>${renderInline(title)}</h2>`;
   const id = anchorOf(content, index);
   if (!task) {
-    return html`<section id="${id}"><div class="flow">${heading}${render(blocks)}</div></section>\n`;
+    return html`<section id="${id}"><div class="passage">${heading}${render(blocks)}</div></section>\n`;
   }
   const place = blocks.findIndex(({ kind }) => kind === "program");
   const hasQuestion = blocks.some(({ kind }) => kind === "question");
   return html`<section id="${id}" class="task" data-task="${task.id}" data-starter="${JSON.stringify(task.starter)}" data-pictures="${task.pictures.join(" ")}">
-<div class="flow">${heading}${render(blocks.slice(0, place))}</div>
+<div class="passage">${heading}${render(blocks.slice(0, place))}</div>
 ${bench(task, hasQuestion)}
-<div class="flow"><div class="picture-host"></div>${render(blocks.slice(place + 1))}</div>
+<div class="passage"><div class="picture-host"></div>${render(blocks.slice(place + 1))}</div>
 </section>\n`;
 }
 

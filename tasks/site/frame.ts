@@ -61,6 +61,7 @@ ${masthead(path, area)}
 <main id="main">
 ${main}
 </main>
+<footer class="site-footer">tpulab is an emulator, and was not compared with TPU hardware. Your code stays in your browser. <a href="${root}licenses.txt">Licences</a></footer>
 </body>
 </html>
 `;
