@@ -1,6 +1,6 @@
 //! The findings that keep a program from passing.
 
-use tpulab_engine::{EPILOGUE_CELL, Finding, Severity};
+use tpulab_engine::{Finding, Severity};
 
 use super::{Observation, Reason, ReasonKind};
 use crate::Task;
@@ -49,23 +49,15 @@ fn reason(task: &Task, finding: &Finding, seen: &Observation) -> Reason {
     }
 }
 
-/// A learner who is to find the faults alone hears only how many are left. The exception that
-/// ended the run is no secret, and has a reason of its own.
+/// A learner who is to find the faults alone hears only that one is left. The exception that ended
+/// the run is no secret, and has a reason of its own.
 fn without_hints(reasons: Vec<Reason>, seen: &Observation) -> Vec<Reason> {
     let (faults, mut kept): (Vec<_>, Vec<_>) =
         reasons.into_iter().partition(|reason| reason.kind == ReasonKind::Finding);
-    let has_stopped =
-        seen.trial.run.error.as_ref().is_some_and(|it| it.cell != Some(EPILOGUE_CELL));
-    let count = match faults.len() {
-        0 => return kept,
-        1 => "one fault".into(),
-        count => format!("{count} faults"),
-    };
-    let message = if has_stopped {
-        format!("The program still has at least {count}.")
-    } else {
-        format!("The program runs to its end, but still has at least {count}: some raise nothing.")
-    };
-    kept.push(Reason::new(ReasonKind::Finding, message));
+    let has_finished = seen.trial.run.error.is_none() || seen.trial.raised_in_epilogue;
+    if has_finished && !faults.is_empty() {
+        let message = "The program runs to its end, but still has a fault: some raise nothing.";
+        kept.push(Reason::new(ReasonKind::Finding, message));
+    }
     kept
 }
