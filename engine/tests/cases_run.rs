@@ -191,3 +191,16 @@ fn a_good_case_runs_to_its_end() {
 fn a_bad_case_does_what_tensorflow_does() {
     assert_none(complaints(".bad.py"));
 }
+
+#[test]
+fn a_run_takes_the_io_device_that_the_rule_recommends() {
+    let source = support::read("tests/cases/rewrites/local-file-on-tpu-node.io-device.good.py");
+    assert_eq!(support::run(&source).error, None);
+}
+
+#[test]
+fn train_on_batch_reads_no_tf_config() {
+    let source = support::read("tests/cases/rules/tf-config-without-strategy.bad.py");
+    let (before, _) = source.split_once("model.fit(").unwrap();
+    assert_eq!(support::run(&format!("{before}model.train_on_batch(x, y)\n")).error, None);
+}

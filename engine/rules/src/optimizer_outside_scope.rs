@@ -21,19 +21,13 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
         Event::VariablesUpdated { scope, optimizer, model, .. }
             if scope.is_replicating() && optimizer.scope == Scope::Host && target.has_keras3() =>
         {
-            let Some(model) = model else {
-                return Some(
-                    describe(optimizer)
-                        .label("Keras 3 ties an optimizer to the strategy that it was made under"),
-                );
-            };
             let refusal = format!(
                 "Mixing different tf.distribute.Strategy objects: {} is not {DEFAULT_STRATEGY}",
                 scope.strategy()?.description
             );
             Some(
                 describe(optimizer)
-                    .related(model.compiled_at, "compiled here")
+                    .related(model.and_then(|model| model.compiled_at), "compiled here")
                     .raises(Exception::RuntimeError, refusal),
             )
         }

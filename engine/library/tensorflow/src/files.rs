@@ -7,7 +7,9 @@ use tpulab_python::{Args, Member, ModuleDef, Span, Value, absolute_path};
 use tpulab_tensor::{Array, DType, Effect, Spec};
 
 use crate::{
-    Fault, Out, Tf, errors,
+    Fault, Out, Tf,
+    checkpoint::options,
+    errors,
     kernel::{Kernel, bytes_of, text_of},
     lacks, op, raise, tf,
 };
@@ -44,15 +46,19 @@ pub(crate) static OF_IO: &[Member] = &[
 
 pub(crate) static SAVED_MODEL: ModuleDef = ModuleDef {
     name: "tensorflow.saved_model",
-    members: &[&[tf!("save(obj, export_dir, signatures=None, options=None)", |tf, args| {
-        announce_transfer(tf, &args[1], args)?;
-        Err(lacks("SavedModel files"))
-    })]],
+    members: &[&[
+        Member::Class(&options::OF_SAVE),
+        Member::Class(&options::OF_LOAD),
+        tf!("save(obj, export_dir, signatures=None, options=None)", |tf, args| {
+            announce_transfer(tf, &args[1], args)?;
+            Err(lacks("SavedModel files"))
+        }),
+    ]],
 };
 
-/// Options are given to route the transfer through the notebook's own machine.
+/// Options can route the transfer through the notebook's own machine.
 pub(crate) fn announce_transfer(tf: &Tf, path: &Value, args: &Args) -> Out<()> {
-    if args["options"].is_none() { tf.use_file(path, None) } else { Ok(()) }
+    if options::names_no_io_device(&args["options"]) { tf.use_file(path, None) } else { Ok(()) }
 }
 
 /// A path given as a string, as bytes, as a tensor or as a `pathlib.Path`.

@@ -43,6 +43,7 @@ mod trackable;
 mod variable;
 mod wording;
 
+pub use checkpoint::options::names_no_io_device;
 pub use context::Tf;
 #[doc(hidden)]
 pub use declare::support;

@@ -40,8 +40,9 @@ async fn fit(tf: &Tf, args: &Args) -> Out<Value> {
         .filter(|callback| callback.is_instance(&CHECKPOINT))
         .filter_map(Value::as_object)
     {
-        if let (Some(path), Some(Value::None)) =
+        if let (Some(path), Some(options)) =
             (checkpoint.attrs.get("filepath"), checkpoint.attrs.get("options"))
+            && tpulab_tensorflow::names_no_io_device(&options)
         {
             model.use_checkpoint(tf, &path, Some(checkpoint.made_at))?;
         }

@@ -37,7 +37,11 @@ fn begin(tf: &Tf, args: &Args, method: Method) -> Out<Feed> {
     if method != Method::Predict {
         tf.if_known(model.compiled())?;
     }
-    tf.begin_loop(method, &model.training_scope()?, Some(&model.model_facts()))?;
+    let (scope, facts) = (model.training_scope()?, model.model_facts());
+    match args.callee().ends_with("_on_batch") {
+        true => tf.begin_batch(method, &scope, Some(&facts))?,
+        false => tf.begin_loop(method, &scope, Some(&facts))?,
+    }
     Feed::new(tf, ["x", "y", "sample_weight"].map(|name| args.find(name).unwrap_or(&Value::None)))
 }
 

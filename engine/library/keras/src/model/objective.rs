@@ -47,14 +47,22 @@ struct Scored<'a> {
     reported: Term<'a>,
 }
 
+/// Only a Sequential or a functional model lists its layers in the order of their calls.
+fn last_layer_made_at(model: &Layer) -> Option<tpulab_python::Span> {
+    let layers: Vec<Value> = model.object.attrs.get("_layers")?.to().ok()?;
+    Some(layers.last()?.as_object()?.made_at)
+}
+
 async fn compute_loss(tf: &Tf, args: &Args) -> Out<Value> {
     let model = Layer::of(tf, &args[0])?;
     let objective = &model.compiled()?.objective;
     let [labels, predictions, weights] = ["y", "y_pred", "sample_weight"].map(|name| &args[name]);
+    let last_layer = tf.is_tensor(predictions).then(|| last_layer_made_at(&model)).flatten();
     for output in
         Nest::of(&tf.vm, predictions)?.leaves().into_iter().filter(|output| tf.is_tensor(output))
     {
-        let made_at = losses::prediction_of(output).map(|prediction| prediction.made_at);
+        let made_at =
+            losses::prediction_of(output).map(|prediction| prediction.made_at).or(last_layer);
         tf.emit(&Event::OutputScored { output: &tf.tensor(output)?, made_at })?;
     }
     if tf.is_check() {

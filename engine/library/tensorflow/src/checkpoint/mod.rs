@@ -2,6 +2,7 @@
 //! names, but a format of their own.
 
 mod graph;
+pub(crate) mod options;
 
 use std::rc::Rc;
 
@@ -22,6 +23,7 @@ pub(crate) static TRAIN: ModuleDef = ModuleDef {
     members: &[&[
         Member::Class(&CHECKPOINT),
         Member::Class(&MANAGER),
+        Member::Class(&options::OF_CHECKPOINT),
         Member::run_only(crate::proto::messages::MESSAGES),
         Member::run_only(&[tf!(
             "latest_checkpoint(checkpoint_dir, !latest_filename=None)",

@@ -90,13 +90,33 @@ impl Tf {
 
     /// Tells the rules that one of Keras's loops begins under `scope`.
     pub fn begin_loop(&self, method: Method, scope: &Scope, model: Option<&ModelFacts>) -> Out<()> {
+        let variable = self.vm.if_known(tpulab_stdlib::variable(&self.vm, "TF_CONFIG"))?.flatten();
+        let tf_config =
+            variable.as_ref().and_then(|(value, set_at)| Some((value.as_str()?, *set_at)));
+        self.begin(method, scope, model, tf_config)
+    }
+
+    /// As [`Tf::begin_loop`], for a method such as `train_on_batch`, which reads no `TF_CONFIG`.
+    pub fn begin_batch(
+        &self,
+        method: Method,
+        scope: &Scope,
+        model: Option<&ModelFacts>,
+    ) -> Out<()> {
+        self.begin(method, scope, model, None)
+    }
+
+    fn begin(
+        &self,
+        method: Method,
+        scope: &Scope,
+        model: Option<&ModelFacts>,
+        tf_config: Option<(&str, Option<Span>)>,
+    ) -> Out<()> {
         self.emit(&Event::ScopeEntered { outer: &self.scope(), inner: scope })?;
         if method == Method::Fit {
             self.note_training(scope);
         }
-        let variable = self.vm.if_known(tpulab_stdlib::variable(&self.vm, "TF_CONFIG"))?.flatten();
-        let tf_config =
-            variable.as_ref().and_then(|(value, set_at)| Some((value.as_str()?, *set_at)));
         self.emit(&Event::LoopBegins {
             method,
             scope,

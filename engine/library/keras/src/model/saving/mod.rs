@@ -5,7 +5,7 @@ mod formats;
 mod state;
 
 use tpulab_python::{Args, Member, Span, Value};
-use tpulab_tensorflow::{Out, Tf, tf};
+use tpulab_tensorflow::{Out, Tf, names_no_io_device, tf};
 
 use crate::layer::{Layer, Weights};
 
@@ -37,10 +37,10 @@ pub(crate) static FUNCTIONS: &[Member] = &[Member::run_only(&[
 ])];
 
 fn note_path(tf: &Tf, args: &Args) -> Out<Value> {
-    let is_default = |name: &str| {
-        args.find(name).is_none_or(|given| given.is_none() || given.as_str() == Some("tf"))
-    };
-    if is_default("options") && is_default("save_format") {
+    let is_own_format = args
+        .find("save_format")
+        .is_none_or(|given| given.is_none() || given.as_str() == Some("tf"));
+    if is_own_format && args.find("options").is_none_or(names_no_io_device) {
         Layer::of(tf, &args[0])?.use_checkpoint(tf, &args["filepath"], None)?;
     }
     Ok(Value::None)
