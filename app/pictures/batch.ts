@@ -41,15 +41,15 @@ function whyNoSplit(scene: Scene): string {
 function sharesText({ per_replica: shares }: BatchSplit): string {
   const [least, most] = [Math.min(...shares), Math.max(...shares)];
   if (shares.length === 1) return "goes whole to the only replica";
-  if (least === most) return `gives each of ${shares.length} replicas ${counted(most, "row")}`;
+  if (least === most) return `gives ${counted(most, "row")} to each of ${shares.length} replicas`;
   const empty = shares.filter((rows) => rows === 0).length;
-  if (empty > 0) return `leaves ${empty} of ${shares.length} replicas with no rows`;
-  return `gives ${shares.length} replicas from ${numeral(least)} to ${counted(most, "row")}`;
+  if (empty > 0) return `leaves ${counted(empty, "replica")} with no rows`;
+  return `gives ${counted(most, "row")} to some replicas and only ${numeral(least)} to another`;
 }
 
 function caption(first: BatchSplit, splits: BatchSplit[]): string {
   const uneven = splits.find((split) => split !== first && new Set(split.per_replica).size > 1);
-  const other = uneven ? `, and one of ${numeral(uneven.global)} ${sharesText(uneven)}` : "";
+  const other = uneven ? `; a batch of ${numeral(uneven.global)} ${sharesText(uneven)}` : "";
   return `A global batch of ${numeral(first.global)} ${sharesText(first)}${other}.`;
 }
 
@@ -113,7 +113,12 @@ function sum(scene: Scene, { replicas, gradient_sums: sums }: Step): HTMLElement
     html("p", "picture-heading", title, lineLink(scene, sums[0]?.place ?? null, "The sum")),
     html("div", { class: "batch-gradients", "aria-hidden": "true" }, gradients),
     wires(each.map((replica) => [(replica + 0.5) / replicas, 0.5])),
-    html("p", "batch-total", html("b", "", "Σ"), ` ${counted(sums.length, "sum")} in each step`),
+    html(
+      "p",
+      "batch-total",
+      html("b", "", "Σ"),
+      ` of ${sums.length === 1 ? "the gradient" : "each gradient"}, in every step`,
+    ),
     html("p", "picture-footnote", "Every replica applies the same sum to its copy of the weights."),
   );
 }

@@ -99,7 +99,7 @@ function explorer(start: number | null): Child {
 
 function howItRounds({ ops }: Stage): string | null {
   const narrow = ops.flatMap(({ outputs }) => outputs).find((it) => /^b?float16$/.test(it.dtype));
-  if (narrow) return `computes in ${narrow.dtype}`;
+  if (narrow) return `gives ${narrow.dtype}`;
   const product = ops.find((op) => op.rounds_inputs);
   return product ? `${product.op} rounds its inputs` : null;
 }

@@ -4,7 +4,7 @@ import { button, type Child, html, nodesOf, prose, svg } from "./elements.ts";
 import { type Axes, EXTENT, type Losses, sharedAxes } from "./losses.ts";
 import { pendingSide, rerun, type Side, sideOf } from "./rerun.ts";
 import { footnote, type Scene } from "./scene.ts";
-import { counted, lossText, numeral } from "./wording.ts";
+import { counted, ending, errorText, lossText, numeral } from "./wording.ts";
 
 const PRINTED_LINES = 8;
 const LONGEST_ERROR = 240;
@@ -38,21 +38,22 @@ export function drawCurves({ run, signal }: Scene): HTMLElement {
   signal.addEventListener("abort", () => stopping.abort());
   start();
 
-  const note = footnote("The axes are equal. Each run draws its own random numbers.");
+  const note = footnote("The same code on two targets, drawn on equal axes.");
   return html("figure", "picture", caption, panels, html("div", "losses-footer", note, control));
 }
 
-function outcome({ target, state, losses }: Side, unnamed: string): string {
+function outcome({ target, state, losses, error }: Side, unnamed: string): string {
   const where = target ? `on \`${target}\`` : unnamed;
   if (state === "running") return `${where} it is still running`;
   if (state === "stopped") return `${where} it was stopped`;
-  if (state === "failed") return `${where} it ended with an error`;
+  if (error !== null) return `${where} it ${ending(error)}`;
   if (!losses.last) return `${where} it reported no loss`;
   return `${where} the loss ends at ${lossText(losses.last.loss)}`;
 }
 
 function panel(side: Side, role: string, axes: Axes): HTMLElement {
-  const { target, losses, error } = side;
+  const { target, losses } = side;
+  const error = side.error && errorText(side.error);
   const title = [target && html("b", "", target), html("span", "", role)];
   const message =
     error && error.length > LONGEST_ERROR ? `${error.slice(0, LONGEST_ERROR)}…` : error;

@@ -83,7 +83,13 @@ function tpuSide(scene: Scene, cores: DeviceRecord[], owners: Owner[], missing: 
     "devices-side devices-tpu",
     html("p", "devices-title", html("b", "", "TPU"), html("span", "", size), link),
     html("div", { class: "devices-cores", role: "img", "aria-label": label }, cores.map(drawCore)),
-    owners.length > 0 && footnote(working > 1 ? "Each core holds a copy of:" : "The core holds:"),
+    owners.length > 0 &&
+      html(
+        "p",
+        "devices-key",
+        html("span", "", html("i", ""), working > 1 ? "copied to each core" : "on the core"),
+        missing.length > 0 && html("span", "", html("i", "devices-gap"), "left on the host"),
+      ),
     ownerList(scene, owners),
   );
 }
@@ -101,7 +107,7 @@ function ownerList(scene: Scene, owners: Owner[]): Child {
     const { blame, path, place } = owner;
     const name = path.at(-1) ?? "";
     const title = [html("b", "", owner.class), html("span", "", name)];
-    const item = (variable: Variable) => variableItem(variable, path.length);
+    const item = (variable: Variable) => variableItem(variable, owner);
     return html(
       "li",
       { class: "devices-owner picture-item", "data-blame": blame?.severity ?? false },
@@ -112,13 +118,17 @@ function ownerList(scene: Scene, owners: Owner[]): Child {
   });
 }
 
-function variableItem(variable: Variable, depth: number): HTMLElement {
+function variableItem(variable: Variable, owner: Owner): HTMLElement {
   const { name, dtype, shape, device, copies } = variable;
   const facts = [
     shape?.length !== 0 && shapeText(variable),
     dtype !== "float32" && shape?.length !== 0 && dtype,
     device === "host" && copies > 1 && `× ${copies}`,
   ];
-  const short = name.split("/").slice(depth).join("/");
+  const folders = name.split("/").slice(owner.path.length);
+  // An optimizer's slots start with its name.
+  if (folders.length > 1 && folders[0]?.toLowerCase() === owner.class.toLowerCase())
+    folders.shift();
+  const short = folders.join("/");
   return html("li", "", short, " ", html("span", "", facts.filter(Boolean).join(" ")));
 }

@@ -16,7 +16,10 @@ const MOST_OPS = 3;
 export function drawFlow(scene: Scene): HTMLElement {
   // Of a function that was traced again and again, the last trace stands for all.
   const traces = groupBy(scene.record.steps, (step) => `${step.name} ${keyOf(step.place)}`);
-  const steps = traces.map((group) => group.at(-1) ?? group[0]);
+  const steps = traces.map((group) => {
+    const runs = group.reduce((total, step) => total + step.runs, 0);
+    return { ...(group.at(-1) ?? group[0]), runs };
+  });
   const failed = scene.run.error === null ? undefined : steps.findLast(({ runs }) => runs === 0);
   const first = failed ?? steps.find(isTraining) ?? steps[0];
   if (!first) {
@@ -85,7 +88,9 @@ function caption(step: Step, stages: Stage[]): string {
 function flagsAt({ record }: Scene, place: Place | null): HTMLElement[] {
   return record.findings.flatMap((finding) => {
     const remark = [finding, ...finding.related].find((it) => isSame(place, it));
-    return remark && finding.severity !== "note" ? [flag(finding, remark.message)] : [];
+    // That one stands by the compilations.
+    const isShown = finding.severity !== "note" && finding.rule !== "recompile-per-shape";
+    return remark && isShown ? [flag(finding, remark.message)] : [];
   });
 }
 

@@ -3,6 +3,7 @@
 import type { Finding } from "../element/types.ts";
 import { button, type Child, html, prose } from "./elements.ts";
 import type { Place, Run, RunRecord } from "./record.ts";
+import { ending } from "./wording.ts";
 
 export type Reveal = (line: number, cell?: number) => void;
 
@@ -46,5 +47,5 @@ export function flagsOf(scene: Scene, rules: string[]): HTMLElement[] {
 
 /** Says that an error came before `event`, or else `otherwise`. */
 export function whyNot({ run }: Scene, event: string, otherwise: string): string {
-  return run.error === null ? otherwise : `The run ended with an error before ${event}.`;
+  return run.error === null ? otherwise : `The run ${ending(run.error)} before ${event}.`;
 }

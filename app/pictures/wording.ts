@@ -35,6 +35,17 @@ export function percent(part: number, whole: number): string {
   return `${Number(share.toFixed(share < 10 || (share > 99 && share < 100) ? 1 : 0))}%`;
 }
 
+/** An exception without the modules before its class. */
+export function errorText(error: string): string {
+  return error.replace(/^(\w+\.)+(?=\w+(:|$))/, "");
+}
+
+/** How an error ended a run: tpulab's own errors are no exceptions. */
+export function ending(error: string): string {
+  const exception = /^[A-Z]\w*(?=:|$)/.exec(errorText(error));
+  return exception ? `raised \`${exception[0]}\`` : "was cut short";
+}
+
 /** As Python prints it. */
 export function shapeText({ shape }: Tensor): string {
   if (shape === null) return "<unknown>";
