@@ -1,6 +1,7 @@
 // A global batch dealt to the replicas, and their gradients summed again.
 
 import { type Child, html, shortList, styled, svg } from "./elements.ts";
+import { type Group, groupBy } from "./group.ts";
 import type { BatchSplit, Step } from "./record.ts";
 import { figure, flagsOf, lineLink, type Scene, whyNot } from "./scene.ts";
 import { counted, numeral } from "./wording.ts";
@@ -19,10 +20,11 @@ const MOST_ROWS = 16;
 export function drawBatch(scene: Scene): HTMLElement {
   const { splits, steps } = scene.record;
   const [first] = splits;
+  const alike = groupBy(splits, (split) => split.per_replica.join());
   const training = steps.find((step) => step.runs > 0 && step.gradient_sums.length > 0);
   return figure(
     first ? caption(first, splits) : whyNoSplit(scene),
-    first !== undefined && shortList("batch-deals", splits, 2, (split) => deal(scene, split)),
+    first !== undefined && shortList("batch-deals", alike, 2, (group) => deal(scene, group)),
     flagsOf(scene, SPLIT_RULES),
     training !== undefined && sum(scene, training),
     flagsOf(scene, SUM_RULES),
@@ -60,8 +62,10 @@ function wires(ends: [from: number, to: number][]): SVGElement {
   return svg("svg", { class: "batch-wires", ...frame }, svg("path", { d: curves.join("") }));
 }
 
-function deal(scene: Scene, split: BatchSplit): HTMLElement {
-  const { global, per_replica: shares, batches, place } = split;
+/** `splits` differ only in their places. */
+function deal(scene: Scene, splits: Group<BatchSplit>): HTMLElement {
+  const { global, per_replica: shares } = splits[0];
+  const batches = splits.reduce((total, split) => total + split.batches, 0);
   const most = Math.max(1, ...shares);
   // The bar is narrower than the replicas, so that the wires fan out.
   const [margin, width] = [0.15, 0.7];
@@ -73,11 +77,12 @@ function deal(scene: Scene, split: BatchSplit): HTMLElement {
   });
   const slices = shares.filter(Boolean).map((rows) => styled(html("i", ""), { flex: `${rows}` }));
   const title = `${counted(batches, "batch", "batches")} of ${counted(global, "row")}`;
+  const links = splits.map(({ place }) => lineLink(scene, place, title));
   const label = `Rows for each replica: ${shares.join(", ")}`;
   return html(
     "li",
-    "picture-item",
-    html("p", "picture-heading", title, lineLink(scene, place, title)),
+    splits.length > 1 ? "" : "picture-item",
+    html("p", "picture-heading", title, html("span", "batch-links", links)),
     styled(html("div", "batch-global", slices), { width: `${100 * width}%` }),
     wires(ends),
     html(

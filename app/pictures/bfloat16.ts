@@ -3,7 +3,7 @@
 import { bitRow } from "./bit-row.ts";
 import { type Child, html, shortList } from "./elements.ts";
 import * as floats from "./floats.ts";
-import { groupBy } from "./owners.ts";
+import { type Group, groupBy } from "./group.ts";
 import { keyOf } from "./places.ts";
 import type { Run } from "./record.ts";
 import { figure, flagsOf, footnote, lineLink, type Scene } from "./scene.ts";
@@ -112,7 +112,7 @@ function roundings(scene: Scene): Child {
     const traced = record.steps.length > 0;
     return footnote(traced ? "No recorded op of this run rounds to 16 bits." : "It traced no ops.");
   }
-  const item = ([stage]: [Stage, ...Stage[]]) =>
+  const item = ([stage]: Group<Stage>) =>
     html(
       "li",
       "picture-item",

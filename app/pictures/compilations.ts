@@ -1,7 +1,7 @@
 // The input shapes that XLA compiled a run's steps for, and those that a function was traced for.
 
 import { type Child, html, shortList } from "./elements.ts";
-import { groupBy } from "./owners.ts";
+import { groupBy } from "./group.ts";
 import type { Place, Tensor } from "./record.ts";
 import { flagsOf, footnote, lineLink, type Scene } from "./scene.ts";
 import { tensorChip } from "./tensors.ts";

@@ -7,7 +7,7 @@ import { footnote, type Scene } from "./scene.ts";
 import { counted, ending, errorText, lossText, numeral } from "./wording.ts";
 
 const PRINTED_LINES = 8;
-const LONGEST_ERROR = 240;
+const LONGEST_ERROR = 160;
 
 export function drawCurves({ run, signal }: Scene): HTMLElement {
   const own = sideOf(run);
@@ -22,8 +22,7 @@ export function drawCurves({ run, signal }: Scene): HTMLElement {
     cancelAnimationFrame(frame);
     frame = 0;
     const axes = sharedAxes([own.losses, other.losses]);
-    const sentence = `${outcome(own, "In this run")}; ${outcome(other, "on the other target")}.`;
-    caption.replaceChildren(...nodesOf(prose(sentence.replace(/^on/, "On"))));
+    caption.replaceChildren(...nodesOf(prose(summary(own, other))));
     panels.replaceChildren(panel(own, "this run", axes), panel(other, "same code", axes));
     control.textContent = other.state === "running" ? "Stop comparing" : "Compare again";
   };
@@ -38,8 +37,15 @@ export function drawCurves({ run, signal }: Scene): HTMLElement {
   signal.addEventListener("abort", () => stopping.abort());
   start();
 
-  const note = footnote("The same code on two targets, drawn on equal axes.");
-  return html("figure", "picture", caption, panels, html("div", "losses-footer", note, control));
+  return html("figure", "picture", caption, panels, control);
+}
+
+function summary(own: Side, other: Side): string {
+  if ([own, other].every(({ state, losses }) => state === "finished" && !losses.last)) {
+    return "Neither target has a curve: `fit` reports its loss, and a custom loop does not.";
+  }
+  const first = outcome(own, "on this target").replace(/^on/, "On");
+  return `${first}; ${outcome(other, "on the other")}.`;
 }
 
 function outcome({ target, state, losses, error }: Side, unnamed: string): string {
@@ -55,13 +61,14 @@ function panel(side: Side, role: string, axes: Axes): HTMLElement {
   const { target, losses } = side;
   const error = side.error && errorText(side.error);
   const title = [target && html("b", "", target), html("span", "", role)];
+  const isDrawable = losses.steps.points.some(({ loss }) => Number.isFinite(loss));
   const message =
     error && error.length > LONGEST_ERROR ? `${error.slice(0, LONGEST_ERROR)}…` : error;
   return html(
     "div",
     "losses-side",
     html("p", "losses-title", title, losses.last && html("b", "", lossText(losses.last.loss))),
-    losses.last ? chart(losses, axes) : withoutLoss(side),
+    losses.last ? isDrawable && chart(losses, axes) : withoutLoss(side),
     losses.validation.points.length > 0 && html("p", "losses-validation", "validation"),
     losses.divergedAt !== null &&
       html("p", "losses-error", `Not finite at step ${numeral(losses.divergedAt)}`),
@@ -75,9 +82,9 @@ function withoutLoss({ state, stdout }: Side): Child {
   const lines = stdout.trimEnd().split("\n").slice(-PRINTED_LINES);
   // A progress bar redraws its line after `\r`.
   const printed = lines.map((line) => line.split("\r").at(-1)?.slice(0, 160)).join("\n");
-  const why = state === "failed" ? "No loss before the error." : "Only `fit` reports a loss.";
+  const why = state === "failed" ? "No loss before the error." : "No loss reported.";
   return [
-    footnote(prose(why), printed && " It printed:"),
+    footnote(why, printed && " It printed:"),
     printed && html("pre", "losses-printed", printed),
   ];
 }

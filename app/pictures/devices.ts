@@ -19,15 +19,19 @@ export function drawDevices(scene: Scene): HTMLElement {
   const host = html(
     "div",
     "devices-side devices-host",
-    html("p", "devices-title", html("b", "", "Host"), html("span", "", "runs Python and tf.data")),
+    title(
+      "Host",
+      onHost.length > 0 ? "runs the Python" : "runs the Python, and holds no variables",
+      null,
+    ),
     ownerList(scene, [...blamed, ...onHost.filter(({ blame }) => !blame)]),
   );
-  const isEmpty = onHost.length === 0;
+
   return figure(
     caption(scene, cores.length),
     html(
       "div",
-      { class: "devices", "data-host": isEmpty ? "empty" : cores.length ? "shared" : "alone" },
+      { class: "devices", "data-divided": onHost.length > 0 && onTpu.length > 0 },
       host,
       cores.length > 0 && tpuSide(scene, cores, onTpu, blamed),
     ),
@@ -58,6 +62,11 @@ function caption(scene: Scene, cores: number): string {
   return `${live(onTpu.length)} ${where}; ${numeral(onHost)} made outside its scope stayed on the host.`;
 }
 
+function title(name: string, detail: string, link: Child): HTMLElement {
+  const text = html("span", "", html("b", "", name), " ", html("small", "", detail));
+  return html("p", "devices-title", text, link);
+}
+
 function tpuSide(scene: Scene, cores: DeviceRecord[], owners: Owner[], missing: Owner[]): Child {
   const memory = cores[0]?.memory_bytes;
   const size = `${counted(cores.length, "core")}${memory ? ` of ${bytes(memory)}` : ""}`;
@@ -81,7 +90,7 @@ function tpuSide(scene: Scene, cores: DeviceRecord[], owners: Owner[], missing: 
   return html(
     "div",
     "devices-side devices-tpu",
-    html("p", "devices-title", html("b", "", "TPU"), html("span", "", size), link),
+    title("TPU", size, link),
     html("div", { class: "devices-cores", role: "img", "aria-label": label }, cores.map(drawCore)),
     owners.length > 0 &&
       html(
@@ -102,16 +111,16 @@ function workingCores({ variables, steps }: RunRecord): number {
 }
 
 function ownerList(scene: Scene, owners: Owner[]): Child {
-  if (owners.length === 0) return footnote("No variables");
+  if (owners.length === 0) return null;
   return shortList("devices-owners", owners, 8, (owner) => {
     const { blame, path, place } = owner;
     const name = path.at(-1) ?? "";
-    const title = [html("b", "", owner.class), html("span", "", name)];
+
     const item = (variable: Variable) => variableItem(variable, owner);
     return html(
       "li",
       { class: "devices-owner picture-item", "data-blame": blame?.severity ?? false },
-      html("p", "devices-title", title, lineLink(scene, place, `${owner.class} ${name}`.trim())),
+      title(owner.class, name, lineLink(scene, place, `${owner.class} ${name}`.trim())),
       shortList("devices-variables", owner.variables, 3, item),
       blame !== undefined && blame.rule !== "model-not-on-tpu" && flag(blame, blame.message),
     );
@@ -129,6 +138,9 @@ function variableItem(variable: Variable, owner: Owner): HTMLElement {
   // An optimizer's slots start with its name.
   if (folders.length > 1 && folders[0]?.toLowerCase() === owner.class.toLowerCase())
     folders.shift();
-  const short = folders.join("/");
+  const short = folders
+    .join("/")
+    .split(/(?<=[_/])/)
+    .map((word) => [word, html("wbr", "")]);
   return html("li", "", short, " ", html("span", "", facts.filter(Boolean).join(" ")));
 }

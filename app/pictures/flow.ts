@@ -2,7 +2,7 @@
 
 import { drawCompilations } from "./compilations.ts";
 import { type Child, html, nodesOf, shortList } from "./elements.ts";
-import { groupBy } from "./owners.ts";
+import { groupBy } from "./group.ts";
 import { isSame, keyOf } from "./places.ts";
 import type { Place, Step, Tensor } from "./record.ts";
 import { figure, flag, footnote, lineLink, type Scene, whyNot } from "./scene.ts";
@@ -12,6 +12,15 @@ import { counted, listed, numeral, PLACE_OF, times } from "./wording.ts";
 
 const MOST_STAGES = 14;
 const MOST_OPS = 3;
+/** The dtypes that each rule objects to. */
+const BLAMED_DTYPES: Record<string, RegExp> = {
+  "float64-on-tpu": /^(float64|complex128)$/,
+  "small-int-on-tpu": /^u?int(8|16)$/,
+  "string-on-tpu": /^string$/,
+  "string-cast-to-float": /^string$/,
+};
+/** The record has no edges, so a new dtype is a change only in a layer, a cast or a lookup. */
+const CONVERSION = /^(Cast|ReadVariableOp|Lookup|StringTo)/;
 
 export function drawFlow(scene: Scene): HTMLElement {
   // Of a function that was traced again and again, the last trace stands for all.
@@ -53,12 +62,12 @@ function drawStep(scene: Scene, step: Step): HTMLElement {
   // The labels, which Keras passes last, only join at the loss.
   const hasLabels = step.has_global_shapes && step.name !== "predict" && step.inputs.length > 1;
   const features = hasLabels ? step.inputs.slice(0, -1) : step.inputs;
-  const before = [step.inputs, features, ...stages.map(({ outputs }) => outputs)];
+  const before = [[], features, ...stages.map(({ outputs }) => outputs)];
   const row = (index: number) => {
     const stage = stages[index - 1] ?? inputs;
     // A finding at the step's call is shown once, by its inputs.
     const flags = index > 0 && isSame(stage.place, step.place) ? [] : flagsAt(scene, stage.place);
-    return stageRow(scene, stage, index > 0 ? (before[index] ?? []) : null, flags);
+    return stageRow(scene, stage, before[index] ?? [], flags);
   };
   const rows = Array.from({ length: stages.length + 1 }, (_, index) => index);
   const scale = step.has_global_shapes ? "the global batch" : "one replica's share";
@@ -99,15 +108,22 @@ function dynamicSizes(tensors: Tensor[]): number {
   return Math.max(0, ...each);
 }
 
-/** `before` is what the row above gives, and null for the first row. */
-function stageRow(scene: Scene, stage: Stage, before: Tensor[] | null, flags: Child): HTMLElement {
+function dynamicKind({ outputs, ops }: Stage): string {
+  if (outputs.some(({ shape }) => shape === null)) return "unknown rank";
+  const isBatch = ops.length === 0 && outputs.every(({ shape }) => !shape?.includes(null, 1));
+  return isBatch ? "dynamic batch size" : "dynamic size";
+}
+
+/** `before` is what the row above gives. */
+function stageRow(scene: Scene, stage: Stage, before: Tensor[], flags: Child): HTMLElement {
   const { label, outputs, ops } = stage;
-  const isNew = ({ dtype }: Tensor) =>
-    Boolean(before?.length) && !before?.some((tensor) => tensor.dtype === dtype);
+  const converts = before.length > 0 && ops.some(({ op }) => CONVERSION.test(op));
+  const isNew = ({ dtype }: Tensor) => converts && before.every((it) => it.dtype !== dtype);
+  const isBlamed = ({ dtype }: Tensor) =>
+    scene.record.findings.some(({ rule }) => BLAMED_DTYPES[rule]?.test(dtype));
   const marks = [
     outputs.some(isNew) && "dtype changes",
-    dynamicSizes(outputs) > dynamicSizes(before ?? []) &&
-      (outputs.some(({ shape }) => !shape) ? "unknown rank" : "dynamic size"),
+    dynamicSizes(outputs) > dynamicSizes(before) && dynamicKind(stage),
     ops.some((op) => op.rounds_inputs) && "rounds to bfloat16",
   ].filter((mark) => mark !== false);
   const names = stage.isCode ? tellingOps(stage) : [];
@@ -119,7 +135,9 @@ function stageRow(scene: Scene, stage: Stage, before: Tensor[] | null, flags: Ch
     html(
       "p",
       "flow-tensors",
-      outputs.map((tensor) => tensorChip(tensor, { name: tensor.name, isNew: isNew(tensor) })),
+      outputs.map((tensor) =>
+        tensorChip(tensor, isBlamed(tensor) ? "blamed" : isNew(tensor) && "new"),
+      ),
     ),
     html(
       "p",

@@ -1,6 +1,7 @@
 // Groups a run's variables by the layer, optimizer or metric that owns them.
 
 import type { Finding } from "../element/types.ts";
+import { type Group, groupBy } from "./group.ts";
 import { contains, keyOf } from "./places.ts";
 import type { Device, Place, RunRecord, Variable } from "./record.ts";
 
@@ -16,14 +17,6 @@ export interface Owner {
   blame: Finding | undefined;
 }
 
-export function groupBy<Item>(items: Item[], key: (item: Item) => string): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    if (!groups.get(key(item))?.push(item)) groups.set(key(item), [item]);
-  }
-  return [...groups.values()];
-}
-
 function foldersOf({ name }: Variable): string[] {
   return name.split("/").slice(0, -1);
 }
@@ -35,7 +28,7 @@ function sharedPath(variables: Variable[]): string[] {
 }
 
 /** A loop makes several layers at one place, and Keras numbers them: `dense`, `dense_1`. */
-function byLayer(variables: [Variable, ...Variable[]]) {
+function byLayer(variables: Group<Variable>) {
   const depth = sharedPath(variables).length;
   const layerOf = (variable: Variable) => foldersOf(variable)[depth] ?? "";
   const stems = new Set(variables.map((variable) => layerOf(variable).replace(/_?\d+$/, "")));

@@ -1,7 +1,7 @@
 // A training step's largest tensors on the TPU's tiles, and their total against a core's memory.
 
 import { type Child, html, shortList, styled } from "./elements.ts";
-import { groupBy } from "./owners.ts";
+import { type Group, groupBy } from "./group.ts";
 import { keyOf } from "./places.ts";
 import type { MemoryEstimate, MemoryPart } from "./record.ts";
 import { figure, flagsOf, footnote, lineLink, type Scene, whyNot } from "./scene.ts";
@@ -96,7 +96,7 @@ function axisText({ size, padded }: Axis, unit: string): string {
   return `${size === padded ? "" : `${numeral(size)} → `}${counted(padded, unit)}`;
 }
 
-function tensorItem(scene: Scene, parts: [MemoryPart, ...MemoryPart[]], tiling: Tiling) {
+function tensorItem(scene: Scene, parts: Group<MemoryPart>, tiling: Tiling) {
   const [part] = parts;
   const roles = groupBy(parts, ({ role }) => role).map(([{ role }, ...others]) =>
     others.length > 0 ? `${others.length + 1} ${role}s` : role,
