@@ -4,6 +4,7 @@ import { copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { addNames } from "./names.ts";
+import { addNotices } from "./notices/notices.ts";
 import { addOffline } from "./offline.ts";
 import { writePages } from "./site/pages.ts";
 import { CHECK_ENGINE, compileWasm, FULL_ENGINE, PAGE, type Wasm } from "./wasm.ts";
@@ -64,6 +65,7 @@ export async function assemble(): Promise<void> {
   for (const [name, source] of Object.entries(files)) copyFileSync(source, join(DIST, name));
   addScripts();
   addNames(DIST);
+  addNotices(DIST);
   await writePages(DIST);
   addOffline(DIST, BUNDLE);
 }

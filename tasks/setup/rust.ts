@@ -11,9 +11,22 @@ const OLDEST_MINOR = 95;
 const CONDA_RUST = "1.96.0";
 
 interface Crate {
+  id: string;
   name: string;
   version: string;
+  /** Null for our own. */
+  source: string | null;
+  license: string | null;
+  authors: string[];
   manifest_path: string;
+  targets: { kind: string[] }[];
+}
+
+interface Metadata {
+  packages: Crate[];
+  resolve: {
+    nodes: { id: string; deps: { pkg: string; dep_kinds: { kind: string | null }[] }[] }[];
+  };
 }
 
 function isRecent(rustc: string): boolean {
@@ -29,12 +42,15 @@ function compilesWasm(clang: string): boolean {
   return outputOf(clang, "--print-targets")?.includes("wasm32") ?? false;
 }
 
+export function cargoMetadata(...options: string[]): Metadata {
+  const metadata = outputOf("cargo", "metadata", "--format-version", "1", ...options);
+  if (metadata === undefined) throw new TaskError("`cargo metadata` failed; run it to see why.");
+  return JSON.parse(metadata);
+}
+
 /** The version of a dependency that Cargo.lock pins. */
 export function lockedCrate(name: string): Crate {
-  const metadata = outputOf("cargo", "metadata", "--format-version", "1");
-  if (metadata === undefined) throw new TaskError("`cargo metadata` failed; run it to see why.");
-  const { packages } = JSON.parse(metadata) as { packages: Crate[] };
-  const crate = packages.find((candidate) => candidate.name === name);
+  const crate = cargoMetadata().packages.find((candidate) => candidate.name === name);
   if (!crate) throw new TaskError(`Cargo.lock has no ${name}.`);
   return crate;
 }
