@@ -6,6 +6,8 @@ import { bench } from "./bench/bench.ts";
 import { build } from "./build.ts";
 import { run, TaskError } from "./commands.ts";
 import { measureNotebooks } from "./notebooks/measure.ts";
+import { checkPackages } from "./packages/check.ts";
+import { makePackages } from "./packages/package.ts";
 import { record } from "./record/record.ts";
 import { screenshot } from "./screenshot.ts";
 import { serve } from "./serve.ts";
@@ -81,6 +83,14 @@ const TASKS: Record<string, Task> = {
       checkSize();
     },
   },
+  package: {
+    summary: "Make the packages in packages/. Takes site, npm, wheel and --no-build.",
+    perform: makePackages,
+  },
+  "check-packages": {
+    summary: "Install and try each package. Takes site, npm, wheel, cargo and hook.",
+    perform: checkPackages,
+  },
   bench: {
     summary:
       "Compare speed with other libraries. Takes contests' names, --rounds=N and --no-build.",
@@ -128,6 +138,6 @@ if (task) {
     console.error(`dev: there is no task called ${name}.\n`);
     process.exitCode = 2;
   }
-  const rows = Object.entries(TASKS).map(([name, { summary }]) => `  ${name.padEnd(14)}${summary}`);
+  const rows = Object.entries(TASKS).map(([name, { summary }]) => `  ${name.padEnd(16)}${summary}`);
   console.log(["Usage: ./dev TASK. Each task installs what it needs.", "", ...rows].join("\n"));
 }

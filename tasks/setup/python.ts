@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { attempt, outputOf, run, TaskError } from "../commands.ts";
 import { apt, brew, CACHE, conda, findProgram, provide } from "./installers.ts";
 
-function python(version: string): string {
+export function python(version: string): string {
   const works = (program: string) =>
     outputOf(program, "-c", "import ensurepip, sys; print(sys.version)")?.startsWith(version) ??
     false;
