@@ -71,7 +71,7 @@ function panel(side: Side, role: string, axes: Axes): HTMLElement {
     losses.last ? isDrawable && chart(losses, axes) : withoutLoss(side),
     losses.validation.points.length > 0 && html("p", "losses-validation", "validation"),
     losses.divergedAt !== null &&
-      html("p", "losses-error", `Not finite at step ${numeral(losses.divergedAt)}`),
+      html("p", "losses-error", `Not finite by step ${numeral(losses.divergedAt)}`),
     message !== null && html("p", "losses-error", message),
   );
 }

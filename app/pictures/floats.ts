@@ -1,4 +1,4 @@
-// The bits of float32, bfloat16 and float16. Every step is exact in a double.
+// The bits of float32, bfloat16 and float16.  A double holds each of their numbers exactly.
 
 export interface Format {
   name: string;
@@ -35,8 +35,9 @@ export function encode(value: number, format: Format): number {
   const { unit, sign, infinity, leastExponent } = layoutOf(format);
   if (Number.isNaN(value)) return infinity + unit / 2;
   const size = Math.abs(value);
-  let exponent = leastExponent;
-  while (size >= 2 ** (exponent + 1) && exponent <= -leastExponent) exponent++;
+  // The logarithm can only err right beside a power of two, to which the size rounds either way.
+  const binade = Math.floor(Math.log2(size));
+  const exponent = Math.max(leastExponent, Math.min(binade, 1 - leastExponent));
   // The leading 1 adds one to the exponent's field, and so does a fraction that rounds up to 2.
   const significand = roundHalfToEven((size / 2 ** exponent) * unit);
   const magnitude = Math.min((exponent - leastExponent) * unit + significand, infinity);

@@ -2,9 +2,8 @@
 
 import type { Finding, RunDetail, Span } from "../element/types.ts";
 
-export interface Run extends Omit<RunDetail, "setup"> {
-  /** With `path` and `files`, what else it takes to run the source again. */
-  setup?: string;
+export interface Run extends RunDetail {
+  /** With `files`, what else it takes to run the playground's source again. */
   path?: string;
   files?: { name: string; bytes: Uint8Array }[];
 }

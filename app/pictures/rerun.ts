@@ -36,7 +36,7 @@ export async function rerun(
   signal: AbortSignal,
   onChange: () => void,
 ): Promise<void> {
-  const { path = "main.py", source, setup = "", files = [] } = run;
+  const { path = "main.py", source, setup, files = [] } = run;
   const document = { path, source, setup, settings: run.settings };
   const onInterim = ({ progress, stdout }: Reply) => {
     if (progress) other.losses.add(progress as Progress);
