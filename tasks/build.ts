@@ -21,6 +21,7 @@ const BUNDLE = {
 const SCRIPTS = {
   page: "app/web/page.ts",
   "tpu-lab": "app/element/tpu-lab.ts",
+  "skip-link": "app/site/skip-link.ts",
   rules: "app/rules/rules.ts",
   course: "app/course/course.ts",
   lesson: "app/course/lesson.ts",

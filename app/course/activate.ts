@@ -2,6 +2,7 @@
 
 import "../element/tpu-lab.ts";
 import type { Picture } from "../client/exercise.ts";
+import type { TpuLabElement } from "../element/types.ts";
 import { attachPictures } from "../pictures/pictures.ts";
 import { part, parts } from "../site/part.ts";
 import { Bench } from "./bench.ts";
@@ -24,6 +25,26 @@ export interface Sheet {
   code(): Record<string, string>;
 }
 
+/** Grading draws nothing, so a program that passes is then run for all to see. */
+function activatePictures(section: HTMLElement, lab: TpuLabElement): void {
+  const kinds = (section.dataset.pictures?.match(/\w+/g) ?? []) as Picture[];
+  attachPictures(part(section, ".picture-host"), lab, kinds);
+  let lastRun: string | undefined;
+  lab.addEventListener("tpulab-result", ({ detail }) => {
+    lastRun = detail.source;
+  });
+  lab.addEventListener("tpulab-pass", ({ detail: { code } }) => {
+    if (kinds.length > 0 && code === lab.code && code !== lastRun) lab.run();
+  });
+}
+
+/** Not a link, because an exercise's page keeps the exercise in its address's fragment. */
+function goOn(section: HTMLElement): void {
+  const next = section.nextElementSibling as HTMLElement | null;
+  next?.focus({ preventScroll: true });
+  next?.scrollIntoView();
+}
+
 function activateSection(section: HTMLElement, { id, store }: SheetOptions): Bench[] {
   const { task } = section.dataset;
   // No task's id has a dot.
@@ -37,8 +58,9 @@ function activateSection(section: HTMLElement, { id, store }: SheetOptions): Ben
   }
   activateHints(section, store, name);
   if (!bench) return [];
-  const pictures = (section.dataset.pictures?.match(/\w+/g) ?? []) as Picture[];
-  attachPictures(part(section, ".picture-host"), bench.lab, pictures);
+  bench.lab.addEventListener("tpulab-result", uncover);
+  activatePictures(section, bench.lab);
+  part(section, "[data-action=onward]").addEventListener("click", () => goOn(section));
   activateTakeAway(section, `${id}-${task}`, () => bench.draft.code, bench.news);
   return [bench];
 }

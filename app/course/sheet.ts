@@ -56,11 +56,12 @@ function block(block: Block, hints: Block[], prose: Prose): Html {
   }
 }
 
-function bench(task: Task, hasQuestion: boolean): Html {
-  const findings = task.hides_findings ? "hidden" : hasQuestion ? "covered" : "shown";
+function bench(task: Task): Html {
+  const findings = task.hides_findings ? "hidden" : "covered";
   return html`<div class="bench">
 <div class="bench-bar scripted">
 <p class="standing"></p>
+<button type="button" data-action="onward">Go on</button>
 <button type="button" data-action="script">Download .py</button>
 <button type="button" data-action="notebook">Notebook</button>
 <button type="button" data-action="share">Share</button>
@@ -84,13 +85,12 @@ function section(content: Section, index: number, prose: Prose): Html {
   const heading = title !== null && html`<h2>${renderInline(title)}</h2>`;
   const id = anchorOf(content, index);
   if (!task) {
-    return html`<section id="${id}"><div class="passage">${heading}${render(blocks)}</div></section>\n`;
+    return html`<section id="${id}" tabindex="-1"><div class="passage">${heading}${render(blocks)}</div></section>\n`;
   }
   const place = blocks.findIndex(({ kind }) => kind === "program");
-  const hasQuestion = blocks.some(({ kind }) => kind === "question");
-  return html`<section id="${id}" class="task" data-task="${task.id}" data-starter="${JSON.stringify(task.starter)}" data-pictures="${task.pictures.join(" ")}">
+  return html`<section id="${id}" tabindex="-1" class="task" data-task="${task.id}" data-starter="${JSON.stringify(task.starter)}" data-pictures="${task.pictures.join(" ")}">
 <div class="passage">${heading}${render(blocks.slice(0, place))}</div>
-${bench(task, hasQuestion)}
+${bench(task)}
 <div class="passage"><div class="picture-host"></div>${render(blocks.slice(place + 1))}</div>
 </section>\n`;
 }

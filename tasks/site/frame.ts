@@ -54,11 +54,11 @@ function framed({ path, area, title, description, styles = [], scripts = [], mai
 <meta name="description" content="${description}" />
 <link rel="icon" href="${root}favicon.svg" type="image/svg+xml" />
 ${["site.css", ...styles].map((name) => html`<link rel="stylesheet" href="${root}${name}" />\n`)}\
-${scripts.map((name) => html`<script type="module" src="${root}${name}"></script>\n`)}\
+${["skip-link.js", ...scripts].map((name) => html`<script type="module" src="${root}${name}"></script>\n`)}\
 </head>
 <body>
 ${masthead(path, area)}
-<main id="main">
+<main id="main" tabindex="-1">
 ${main}
 </main>
 <footer class="site-footer">tpulab is an emulator, and was not compared with TPU hardware. Your code stays in your browser. <a href="${root}licenses.txt">Licences</a></footer>
