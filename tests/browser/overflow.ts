@@ -7,7 +7,9 @@ export function overflowing(page: Page): Promise<string[]> {
   return page.locator("html, body *").evaluateAll((elements) =>
     elements
       .filter((element) => {
+        // What is a pixel wide is there for screen readers alone.
         const isCut =
+          element.clientWidth > 1 &&
           getComputedStyle(element).overflowX !== "visible" &&
           element.scrollWidth > element.clientWidth + 1;
         return isCut || element.getBoundingClientRect().right > window.innerWidth;

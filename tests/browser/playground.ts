@@ -21,17 +21,21 @@ export class Playground {
   readonly errors: Locator;
   readonly cursorLine: Locator;
 
-  constructor(readonly page: Page) {
-    this.code = page.getByRole("textbox", { name: "Code" });
-    this.run = page.getByRole("button", { name: "Run" });
-    this.stop = page.getByRole("button", { name: "Stop" });
-    this.findings = page.getByRole("region", { name: "Findings" });
-    this.output = page.getByRole("region", { name: "Output" });
-    this.curve = page.getByRole("region", { name: "Loss curve" });
-    this.platform = page.getByRole("combobox", { name: "Platform" });
-    this.version = page.getByRole("combobox", { name: "TensorFlow version" });
+  /** `root` can be a widget, which names its parts alike. */
+  constructor(
+    readonly page: Page,
+    root: Page | Locator = page,
+  ) {
+    this.code = root.getByRole("textbox", { name: "Code" });
+    this.run = root.getByRole("button", { name: "Run" });
+    this.stop = root.getByRole("button", { name: "Stop" });
+    this.findings = root.getByRole("region", { name: "Findings" });
+    this.output = root.getByRole("region", { name: "Output" });
+    this.curve = root.getByRole("region", { name: "Loss curve" });
+    this.platform = root.getByRole("combobox", { name: "Platform" });
+    this.version = root.getByRole("combobox", { name: "TensorFlow version" });
     this.status = this.output.getByRole("status").first();
-    this.backend = page.getByRole("region", { name: "Backend" }).getByRole("status");
+    this.backend = root.getByRole("region", { name: "Backend" }).getByRole("status");
     this.errors = this.findings.locator(".finding.error");
     this.cursorLine = this.code.locator(".cm-activeLine");
   }
