@@ -29,7 +29,7 @@ const ALLOWED = [
 ];
 
 const LICENSE_FILE = /(^|[/\\])((un)?licen[cs]e|copying|copyright|notice)([-_.][\w.-]*)?$/i;
-const SOURCE_FILE = /\.(rs|[cm]?[jt]s|c|h)$/;
+const SOURCE_FILE = /\.(rs|[cm]?[jt]s|css|c|h)$/;
 
 /** Whether `expression` can be met with `licenses` alone. Old crates write `/` for `OR`. */
 export function isMetBy(expression: string, licenses = ALLOWED): boolean {

@@ -114,7 +114,8 @@ const CHECKS = {
     run("git", "init", "--quiet", folder);
     run("git", "-C", folder, "add", ".");
     const args = ["try-repo", "--ref", "HEAD", CHECKOUT, "tpulab"];
-    expectFailure([RULE, ...Object.keys(files)], folder, preCommit, ...args);
+    const places = Object.keys(files).map((name) => `--> ${name}:`);
+    expectFailure([RULE, ...places], folder, preCommit, ...args);
   },
 };
 

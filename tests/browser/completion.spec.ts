@@ -94,3 +94,15 @@ test("Tab takes a completion, and Enter only one that was picked", async ({ play
     "# mean\ntf.reduce_mean\ntf.reduce_me\ntf.reduce_mean\n    tf.reduce_me",
   );
 });
+
+test("completion works in the widget's shadow root", async ({ watched: page, site }) => {
+  await page.goto(`${site}rules/`);
+  await page.addScriptTag({ type: "module", url: `${site}tpu-lab.js` });
+  await page.evaluate(() => document.body.replaceChildren(document.createElement("tpu-lab")));
+  const code = page.getByRole("textbox", { name: "Code" });
+  await code.click();
+  await expect(code).toHaveAttribute("aria-autocomplete", "list");
+  await page.keyboard.type("np.linsp");
+  await page.getByRole("option", { name: "linspace" }).click();
+  await expect(page.locator("tpu-lab")).toHaveJSProperty("code", "np.linspace");
+});

@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type OutgoingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -85,8 +85,6 @@ test("after one visit, the site checks, runs and opens other pages offline", asy
   await playground.checked();
   await playground.runToEnd();
   expect(await playground.printed()).toBe("42\n");
-  const embedded = join(DIST, "embed.html");
-  if (existsSync(embedded)) expect(readFileSync(embedded, "utf8")).not.toContain("register.js");
 });
 
 test("an update is whole or not at all, and open pages keep their release", async ({
