@@ -16,6 +16,7 @@ declare module "tpulab-web" {
     openFile(name: string, text: string): void;
     openShared(code: string): void;
     addData(name: string, bytes: Uint8Array): void;
+    dataFiles(): { name: string; bytes: Uint8Array }[];
     refuse(sentence: string): void;
   }
 

@@ -22,6 +22,7 @@ const SCRIPTS = {
   page: "app/web/page.ts",
   "tpu-lab": "app/element/tpu-lab.ts",
   "skip-link": "app/site/skip-link.ts",
+  embed: "app/element/embed.ts",
   rules: "app/rules/rules.ts",
   course: "app/course/course.ts",
   lesson: "app/course/lesson.ts",
@@ -30,6 +31,8 @@ const SCRIPTS = {
 const STYLES = {
   page: "app/web/style/page.css",
   element: "app/element/element.css",
+  embed: "app/element/embed.css",
+  "pictures-dialog": "app/web/style/pictures-dialog.css",
   site: "app/site/site.css",
   course: "app/course/course.css",
 };
@@ -60,6 +63,7 @@ export async function assemble(): Promise<void> {
   addEngine(join(DIST, "run"), FULL_ENGINE);
   const files = {
     "page.wasm": PAGE.module,
+    "embed.html": "app/element/embed.html",
     "tpu-lab.d.ts": "app/element/types.ts",
     "favicon.svg": "app/web/favicon.svg",
   };

@@ -17,11 +17,14 @@ function textOf(node: Node): string {
   if (node instanceof Text) return node.parentElement?.matches("table, tbody, tr") ? "" : node.data;
   if (!(node instanceof Element) || node.matches(NOT_CODE) || isStyledNumber(node)) return "";
   if (node.matches("br")) return "\n";
-  const text = [...node.childNodes].map(textOf).join("");
+  const inner = [...node.childNodes].map(textOf).join("");
+  if (!node.matches(LINE)) return inner;
+  // A space may be all that gives an empty line its height.
+  const text = inner === " " ? "" : inner;
   const next = node.nextSibling;
   const isBroken =
     text.endsWith("\n") || !next || (next instanceof Text && /^\r?\n/.test(textOf(next)));
-  return node.matches(LINE) && !isBroken ? `${text}\n` : text;
+  return isBroken ? text : `${text}\n`;
 }
 
 /** The outermost `<pre>`s, or failing those the `<code>`s, that are not part of a gutter. */
@@ -56,6 +59,19 @@ export function readCode(host: Element): string {
   const isGutter = (text: string) => texts.length > 1 && /^[\d\s]*$/.test(text);
   const programs = texts.filter((text) => !isGutter(text));
   return programs.map((text) => dedent(withPlainSpaces(text))).join("\n");
+}
+
+/**
+ * Python-Markdown puts a tag that it does not know into a paragraph. The browser ends that, and the
+ * tag with it, where the code block begins. This puts the block back.
+ */
+export function adoptStrayBlock(host: Element): void {
+  const paragraph = host.parentElement;
+  if (!paragraph?.matches("p") || host.nextSibling || readCode(host)) return;
+  // The end tag of that paragraph is left over, and makes an empty one.
+  const block = paragraph.nextElementSibling;
+  const isCode = block && (block.matches("pre") || block.querySelector("pre"));
+  if (isCode && block.nextElementSibling?.matches("p:empty")) host.append(block);
 }
 
 export function readSetup(host: Element): string {

@@ -22,6 +22,15 @@ export function button(name: string, ...children: (Node | string)[]): HTMLButton
   });
 }
 
+type Actions = Record<"run" | "stop" | "grade" | "reset" | "uncover", () => void>;
+
+interface Offers {
+  isTask: boolean;
+  findings: "shown" | "covered" | "hidden";
+  /** Whether the attributes are. */
+  isValid: boolean;
+}
+
 export class Frame {
   readonly editor = classed("div", "editor");
   readonly run = button("primary", classed("span", "icon play"), "Run");
@@ -35,7 +44,7 @@ export class Frame {
   readonly #target = element("span");
   readonly #problem = classed("p", "refusal");
 
-  constructor(grade: HTMLElement) {
+  constructor(grade: HTMLElement, actions: Actions) {
     this.run.title = "Ctrl+Enter or ⌘+Enter";
     this.run.setAttribute("aria-keyshortcuts", "Control+Enter Meta+Enter");
     this.reset.title = "Go back to the original text. Undo brings your edits back.";
@@ -56,6 +65,22 @@ export class Frame {
     this.dom.lang = "en";
     this.showWork({ isRunning: false, isGrading: false });
     this.#keepKeysFromPage();
+    this.#connect(actions);
+  }
+
+  #connect(actions: Actions): void {
+    for (const name of ["run", "stop", "grade", "reset", "uncover"] as const) {
+      this[name].onclick = () => {
+        actions[name]();
+        if (this[name].hidden) this.run.focus();
+      };
+    }
+    this.dom.onkeydown = (event) => {
+      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      actions.run();
+    };
   }
 
   /** A page's shortcuts, such as `/` for search, cannot tell that a shadow root is being typed in. */
@@ -76,6 +101,14 @@ export class Frame {
     this.stop.disabled = !isRunning && !isGrading;
     if (focused?.disabled)
       (focused === this.stop ? ended : this.stop).focus({ preventScroll: true });
+  }
+
+  showOffers({ isTask, findings, isValid }: Offers): void {
+    this.dom.classList.toggle("without-findings", findings !== "shown" || !isValid);
+    this.uncover.hidden = findings !== "covered";
+    this.grade.hidden = !isTask;
+    // The playground would show the findings.
+    this.playground.hidden = findings === "hidden";
   }
 
   showTarget({ target, tf }: Report): void {

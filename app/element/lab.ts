@@ -3,46 +3,43 @@
 
 import { Widget } from "tpulab-web";
 import { load } from "../client/engine.ts";
-import type { Task } from "../client/exercise.ts";
 import { Editor } from "../web/editor/editor.ts";
 import { loadModule } from "../web/module.ts";
 import { RunLog } from "../web/run-log.ts";
-import { assignmentOf, hasExercise } from "./assignment.ts";
-import { attribute, checkChoices, choice, settingsOf } from "./attributes.ts";
-import { readCode, readSetup } from "./code-block.ts";
+import { assignmentOf } from "./assignment.ts";
+import { checkChoices, choice, settingsOf } from "./attributes.ts";
+import { readSetup } from "./code-block.ts";
 import { Frame } from "./frame.ts";
 import { Grading } from "./grading.ts";
 import { PlaygroundLink } from "./playground-link.ts";
-import { loadStyles, pageTheme, type Styles, watchPageTheme } from "./styles.ts";
+import { Starter } from "./starter.ts";
+import { adopt, loadStyles, pageTheme, type Styles, watchPageTheme } from "./styles.ts";
 import type * as Api from "./types.ts";
-
-let styles: Promise<Styles> | undefined;
 
 /** Fetches what every widget needs, once for the page. */
 export async function loadViews(): Promise<Styles> {
   // The first check will say why, if this fails.
   load("check").catch(() => {});
-  styles ??= loadStyles();
-  styles.catch(() => (styles = undefined));
-  return (await Promise.all([styles, loadModule()]))[0];
+  return (await Promise.all([loadStyles(), loadModule()]))[0];
 }
 
 export class Lab {
   /** Resolves once there is code, which may be a task's starter that has to be fetched. */
   started: Promise<void> = Promise.resolve();
   readonly #grading = new Grading((line) => this.reveal(line));
-  readonly #frame = new Frame(this.#grading.dom);
+  readonly #frame = new Frame(this.#grading.dom, {
+    run: () => void this.run(this.code),
+    stop: () => this.stop(),
+    // The region "Grade" shows why, if it fails.
+    grade: () => void this.grade(this.code).catch(() => {}),
+    reset: () => this.reset(),
+    uncover: () => this.#uncover(),
+  });
   readonly #link = new PlaygroundLink(this.#frame.playground);
   readonly #life = new AbortController();
   readonly #editor: Editor;
   readonly #widget: Widget;
-  /** What the code was set to, which is all that Reset has where there is no other starter. */
-  #given: string | undefined;
-  /** The starter that the editor was last filled with. */
-  #opened = "";
-  /** Undefined while it loads, and an error if it could not. */
-  #task: Task | Error | undefined;
-  #taskLoads = 0;
+  readonly #starter: Starter;
   #badAttribute: string | undefined;
   #isUncovered = false;
   #isSetting = false;
@@ -65,9 +62,8 @@ export class Lab {
       edited: (code) => this.#edited(code),
       checked: (report) => this.#checked(report),
     });
-    this.#given = code;
-    this.#opened = this.#starter;
-    this.#widget.open(code ?? this.#opened);
+    this.#starter = new Starter(host, code);
+    this.#widget.open(code ?? this.#starter.take());
     this.#listen();
     this.update("exercise");
   }
@@ -78,35 +74,11 @@ export class Lab {
 
   /** The code, unless the element could find it again by itself. */
   get ownCode(): string | undefined {
-    return this.#given === undefined && this.code === this.#opened ? undefined : this.code;
-  }
-
-  get #starter(): string {
-    const task = this.#task instanceof Error ? undefined : this.#task;
-    return readCode(this.host) || (task?.starter ?? this.#given ?? "");
+    return this.#starter.isOwn(this.code) ? this.code : undefined;
   }
 
   #listen(): void {
-    const { dom, editor, run, stop, grade, reset, uncover } = this.#frame;
-    run.onclick = () => void this.run(this.code);
-    stop.onclick = () => this.stop();
-    // The region "Grade" shows why, if it fails.
-    grade.onclick = () => void this.grade(this.code).catch(() => {});
-    reset.onclick = () => {
-      this.reset();
-      if (reset.hidden) run.focus();
-    };
-    uncover.onclick = () => {
-      this.#uncover();
-      run.focus();
-    };
-    dom.onkeydown = (event) => {
-      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-      event.preventDefault();
-      event.stopPropagation();
-      void this.run(this.code);
-    };
-    editor.addEventListener("focusin", () => void load("run").catch(() => {}));
+    this.#frame.editor.addEventListener("focusin", () => void load("run").catch(() => {}));
     const { signal } = this.#life;
     watchPageTheme(() => this.#applyTheme(), signal);
     // A framework, or a page that is still being parsed, may fill in the code block later.
@@ -126,7 +98,7 @@ export class Lab {
     } catch (error) {
       this.#badAttribute = `An attribute of this <tpu-lab> is not valid: ${(error as Error).message}.`;
     }
-    this.#followStarter();
+    if (this.#starter.replaces(this.code)) this.#widget.open(this.#starter.take());
     this.#editor.setReadOnly(this.host.hasAttribute("readonly"));
     this.#applyTheme();
     this.#showState();
@@ -134,55 +106,27 @@ export class Lab {
   }
 
   #loadTask(): void {
-    const loads = ++this.#taskLoads;
-    this.#task = undefined;
     this.#grading.clear();
-    if (!hasExercise(this.host)) return;
-    const loading = assignmentOf(this.host).then(
-      ({ task }) => task,
-      (error: Error) => error,
-    );
-    const shown = loading.then((task) => {
-      if (loads !== this.#taskLoads || this.#life.signal.aborted) return;
-      this.#task = task;
-      this.update("starter");
+    const loading = this.#starter.loadTask().then(() => {
+      if (!this.#life.signal.aborted) this.update("starter");
     });
-    if (this.ownCode === undefined && !readCode(this.host)) this.started = shown;
-  }
-
-  /** Code that was set or edited is never replaced. */
-  #followStarter(): void {
-    const starter = this.#starter;
-    if (starter === this.#opened || this.ownCode !== undefined) return;
-    this.#opened = starter;
-    this.#widget.open(starter);
+    if (this.#starter.awaitsTask(this.code)) this.started = loading;
   }
 
   #applyTheme(): void {
     const theme = choice(this.host, "theme") ?? pageTheme();
     this.#frame.dom.dataset.theme = theme;
-    const { light, dark } = this.styles;
-    const others = this.root.adoptedStyleSheets.filter((it) => it !== light && it !== dark);
-    this.root.adoptedStyleSheets = [...others, this.styles[theme]];
+    adopt(this.root, this.styles, theme);
   }
 
   #showState(): void {
-    const { host } = this;
-    const frame = this.#frame;
-    const [task, isTask] = [this.#task, hasExercise(host) || Boolean(attribute(host, "task"))];
-    // Until a task has loaded, it may be one that keeps its findings from the learner.
-    const mayHide = task instanceof Error ? false : (task?.hides_findings ?? hasExercise(host));
-    const findings = choice(host, "findings") ?? (mayHide ? "hidden" : "shown");
-    const isCovered = findings === "covered" && !this.#isUncovered;
-    const showsFindings = findings !== "hidden" && !isCovered && !this.#badAttribute;
-    this.#widget.disclose(showsFindings, !isTask && !host.hasAttribute("readonly"));
-    frame.dom.classList.toggle("without-findings", !showsFindings);
-    frame.dom.classList.toggle("task", isTask);
-    frame.uncover.hidden = !isCovered;
-    frame.grade.hidden = !isTask;
-    frame.playground.hidden = findings === "hidden";
-    const badTask = task instanceof Error ? `The task was not found: ${task.message}.` : undefined;
-    frame.showProblem(this.#badAttribute ?? badTask);
+    const { isTask, mayHideFindings, problem } = this.#starter;
+    const asked = choice(this.host, "findings") ?? (mayHideFindings ? "hidden" : "shown");
+    const findings = asked === "covered" && this.#isUncovered ? "shown" : asked;
+    const [isValid, mayFix] = [!this.#badAttribute, !isTask && !this.host.hasAttribute("readonly")];
+    this.#widget.disclose(findings === "shown" && isValid, mayFix);
+    this.#frame.showOffers({ isTask, findings, isValid });
+    this.#frame.showProblem(this.#badAttribute ?? problem);
     this.#showWork();
   }
 
@@ -192,7 +136,7 @@ export class Lab {
 
   #showCode(): void {
     const { code, host } = this;
-    const isOffered = !this.#frame.grade.hidden || code !== this.#starter;
+    const isOffered = this.#starter.isTask || code !== this.#starter.text;
     this.#frame.reset.hidden = !isOffered || host.hasAttribute("readonly");
     this.#grading.compareWith(code);
     void this.#link.update(readSetup(host), code, settingsOf(host));
@@ -232,7 +176,7 @@ export class Lab {
 
   /** The reader can undo it. */
   setCode(code: string): void {
-    this.#given = code;
+    this.#starter.given = code;
     if (code === this.code) return;
     this.#isSetting = true;
     this.#editor.replace(code);
@@ -243,8 +187,8 @@ export class Lab {
   reset(): void {
     this.#grading.clear();
     this.#widget.clearOutput();
-    this.#opened = this.#starter;
-    if (this.code !== this.#opened) this.#editor.replace(this.#opened);
+    const starter = this.#starter.take();
+    if (this.code !== starter) this.#editor.replace(starter);
     this.#showWork();
   }
 

@@ -24,9 +24,24 @@ function sheetOf(css: string, theme: Theme): CSSStyleSheet {
   return sheet;
 }
 
-export async function loadStyles(): Promise<Styles> {
+async function fetchStyles(): Promise<Styles> {
   const css = await (await download("element.css")).text();
   return { light: sheetOf(css, "light"), dark: sheetOf(css, "dark") };
+}
+
+let loading: Promise<Styles> | undefined;
+
+/** Once for the page. A failure is not kept. */
+export function loadStyles(): Promise<Styles> {
+  loading ??= fetchStyles();
+  loading.catch(() => (loading = undefined));
+  return loading;
+}
+
+/** The editor's own sheets stay, and come first. */
+export function adopt(root: ShadowRoot, styles: Styles, theme: Theme): void {
+  const others = root.adoptedStyleSheets.filter((it) => it !== styles.light && it !== styles.dark);
+  root.adoptedStyleSheets = [...others, styles[theme]];
 }
 
 /** Where MkDocs Material, Furo, PyData, Docusaurus and Bootstrap note the reader's choice. */

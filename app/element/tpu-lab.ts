@@ -2,7 +2,7 @@
 // the engine, once it nears the viewport or a method is called. All that it imports statically is
 // paid for by every page that has the script tag.
 
-import { readCode } from "./code-block.ts";
+import { adoptStrayBlock, readCode } from "./code-block.ts";
 import type { Lab } from "./lab.ts";
 import type { GradeDetail, Report, RunResult, TpuLabElement } from "./types.ts";
 
@@ -40,6 +40,7 @@ class TpuLab extends HTMLElement implements TpuLabElement {
   }
 
   connectedCallback(): void {
+    adoptStrayBlock(this);
     this.#watcher.observe(this);
   }
 
@@ -88,8 +89,9 @@ class TpuLab extends HTMLElement implements TpuLabElement {
   }
 
   reset(): void {
-    this.#code = undefined;
-    this.#lab?.reset();
+    if (this.#lab) this.#lab.reset();
+    else if (readCode(this)) this.#code = undefined;
+    else this.#use((lab) => lab.reset()).catch(() => {});
   }
 
   reveal(line: number): void {

@@ -60,3 +60,18 @@ test("markup in a program, its output and its error stays text", async ({ page, 
   await expect(playground.findings).toContainText("<b>bold</b>");
   await expect(page.locator("main b")).toHaveCount(0);
 });
+
+test("a run has pictures, which lead back to its lines", async ({ page, playground }) => {
+  const button = page.getByRole("button", { name: "Pictures" });
+  await expect(button).toBeHidden();
+  await playground.runToEnd();
+  await button.click();
+  const dialog = page.getByRole("dialog", { name: "Pictures" });
+  await expect(dialog.getByRole("tabpanel")).toContainText("variance");
+  await dialog
+    .getByRole("button", { name: /line 25/i })
+    .first()
+    .click();
+  await expect(dialog).toBeHidden();
+  await expect(playground.cursorLine).toContainText("scaler.adapt");
+});

@@ -1,6 +1,7 @@
 // Workers that die, stick or never load.
 
 import { readFileSync } from "node:fs";
+import { filesBeforeFirstFinding } from "../../tasks/size.ts";
 import { expect, STAGED, test } from "./fixtures.ts";
 
 const MISHAPS = {
@@ -62,6 +63,21 @@ test("findings need nothing of the run's engine, which is tried again", async ({
   await page.unroute("**/run/*");
   await playground.runToEnd();
   expect(await playground.printed()).toBe("42\n");
+});
+
+test("the first finding needs only the files that its budget counts", async ({
+  watched: page,
+  site,
+}) => {
+  const counted = filesBeforeFirstFinding().map((file) => site + file);
+  await page.route(
+    ({ href }) => href.startsWith(site) && !counted.includes(href),
+    (route) => route.abort(),
+  );
+  await page.goto(`${site}index.html`);
+  await expect(page.getByRole("region", { name: "Findings" })).toContainText(
+    "variable-outside-scope",
+  );
 });
 
 test("an engine that does not load is named", async ({ page, playground }) => {

@@ -47,6 +47,11 @@ impl Page {
         data::add(self.0, name, bytes);
     }
 
+    #[wasm_bindgen(js_name = dataFiles)]
+    pub fn data_files(&self) -> Result<JsValue, JsValue> {
+        Ok(serde_wasm_bindgen::to_value(&*self.0.data.read_untracked())?)
+    }
+
     pub fn refuse(&self, sentence: String) {
         self.0.session.refusal.set(Some(sentence));
     }
