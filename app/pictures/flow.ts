@@ -32,10 +32,8 @@ export function drawFlow(scene: Scene): HTMLElement {
   const failed = scene.run.error === null ? undefined : steps.findLast(({ runs }) => runs === 0);
   const first = failed ?? steps.find(isTraining) ?? steps[0];
   if (!first) {
-    const none = "This run traced no step: it called neither `fit` nor a `tf.function`.";
-    const isFederated = scene.run.progress.length > 0;
-    const unseen = "This run's training was not traced to a graph, so the record has no ops.";
-    return figure(whyNot(scene, "any step was traced", isFederated ? unseen : none));
+    const none = "This run traced no step to a graph, so there are no ops to show.";
+    return figure(whyNot(scene, "any step was traced", none));
   }
   const options = steps.map((step) => {
     const name = `${step.name}${step.place ? `, line ${step.place.line}` : ""}`;
