@@ -1,6 +1,6 @@
 //! The command line's grammar.
 
-use std::path::PathBuf;
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use clap::{Args, Parser, ValueEnum};
 use tpulab_engine::{Platform, RulePage, Settings, TpuType, Version};
@@ -12,6 +12,11 @@ const EXIT_STATUSES: &str = "Exit status:
   1  an error finding, or the program raised
   2  bad usage or unreadable input
   3  the run needed something that is not emulated, or hit a limit";
+
+const GRADE_STATUSES: &str = "Exit status:
+  0  every student has a grade, whatever it is
+  1  a row needs a look: it is flagged, or was not graded
+  2  bad usage, an unreadable exercise, or a path that is not there";
 
 /// Finds TensorFlow and Keras TPU mistakes, with no TPU.
 #[derive(Parser)]
@@ -25,6 +30,14 @@ pub enum Command {
     Explain(ExplainArguments),
     /// Try lessons or exercises: each starter must fail, and each solution pass
     Validate(ValidateArguments),
+    /// Validate an exercise, and print the students' copy of it
+    Handout(HandoutArguments),
+    /// Grade a class's hand-ins by running them again
+    #[command(after_help = GRADE_STATUSES)]
+    Grade(GradeArguments),
+    /// What `grade` starts for each program
+    #[command(hide = true)]
+    GradeJob,
     /// List the rules
     Rules {
         #[arg(long, default_value = "text")]
@@ -77,6 +90,29 @@ pub struct ValidateArguments {
 }
 
 #[derive(Args)]
+pub struct HandoutArguments {
+    /// The exercise, with its solutions
+    pub exercise: PathBuf,
+    /// Write the copy to this file
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct GradeArguments {
+    /// The exercise, with its hidden checks
+    pub exercise: PathBuf,
+    /// Hand-ins, Python files, notebooks, zips or folders
+    #[arg(value_name = "SUBMISSION", required = true)]
+    pub submissions: Vec<PathBuf>,
+    #[arg(long, default_value = "text")]
+    pub format: GradeFormat,
+    /// How many programs to run at once [default: one for each core, up to 8]
+    #[arg(long, short, value_name = "COUNT")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
 pub struct RunArguments {
     /// A Python file, a notebook, or `-` for standard input
     pub path: PathBuf,
@@ -124,6 +160,15 @@ pub enum ReportFormat {
     Json,
     Sarif,
     Github,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum GradeFormat {
+    Text,
+    Json,
+    Csv,
+    /// A results.json, for an autograder: all the files are one student's
+    Gradescope,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

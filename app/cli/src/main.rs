@@ -7,6 +7,8 @@ mod exercise;
 mod figures;
 mod fix;
 mod github;
+mod grade;
+mod handout;
 mod input;
 mod log;
 mod project;
@@ -54,6 +56,9 @@ fn on_large_stack(command: Command) -> Result<Status> {
             log::explain(&log.unwrap_or_default(), format)
         }
         Command::Validate(arguments) => validate::validate(&arguments),
+        Command::Handout(arguments) => handout::handout(&arguments),
+        Command::Grade(arguments) => grade::grade(&arguments),
+        Command::GradeJob => grade::grade_job(),
         Command::Rules { format } => catalogue::list(format),
     })?;
     engine.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))

@@ -2,7 +2,10 @@
 //! scripts make them (`app/client/exercise.ts`), and the page's WebAssembly is to stay small.
 
 use serde::{Deserialize, Serialize};
+use tpulab_classroom::{Class, Entry, Outcome};
 use tpulab_exercise::{Exercise, FormatError, Grade};
+
+use crate::classroom::{self, Results, Upload};
 
 /// An exercise travels as its Markdown.
 #[derive(Deserialize)]
@@ -12,6 +15,9 @@ pub enum Request {
     Grade { exercise: String, task: String, path: String, source: String },
     Validate(String),
     StudentsCopy(String),
+    OpenFiles(Vec<Upload>),
+    GatherClass { exercise: String, entries: Vec<Entry> },
+    Results { class: Box<Class>, outcomes: Vec<Outcome> },
 }
 
 #[derive(Serialize)]
@@ -21,6 +27,9 @@ pub enum Reply {
     Graded(Grade),
     Problems(Vec<String>),
     StudentsCopy(String),
+    Entries(Vec<Entry>),
+    Class(Box<Class>),
+    Results(Box<Results>),
     BadInput(String),
 }
 
@@ -42,6 +51,13 @@ async fn attempt(request: Request) -> Result<Reply, FormatError> {
         }
         Request::StudentsCopy(markdown) => {
             Reply::StudentsCopy(Exercise::read(&markdown)?.students_copy())
+        }
+        Request::OpenFiles(uploads) => Reply::Entries(classroom::entries(uploads)),
+        Request::GatherClass { exercise, entries } => {
+            Reply::Class(Class::gather(&Exercise::read(&exercise)?, entries).into())
+        }
+        Request::Results { class, outcomes } => {
+            Reply::Results(classroom::results(*class, &outcomes).into())
         }
     })
 }

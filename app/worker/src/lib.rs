@@ -2,6 +2,8 @@
 #![cfg(target_arch = "wasm32")]
 
 #[cfg(feature = "run")]
+mod classroom;
+#[cfg(feature = "run")]
 mod exercise;
 mod port;
 #[cfg(feature = "run")]

@@ -10,7 +10,7 @@ use std::{
     rc::Rc,
 };
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tpulab_engine::{
     EPILOGUE_CELL, Finding, InputError, Limits, Progress, Settings, Training, TrialReport, World,
 };
@@ -22,7 +22,7 @@ use crate::Task;
 const CLOCK: f64 = 1_735_689_600.0;
 const KEPT_OUTPUT_BYTES: usize = 1 << 16;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Grade {
     pub passed: bool,
@@ -30,7 +30,7 @@ pub struct Grade {
     pub reasons: Vec<Reason>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reason {
     pub kind: ReasonKind,
@@ -41,7 +41,7 @@ pub struct Reason {
     pub cell: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ReasonKind {
