@@ -26,6 +26,8 @@ const SCRIPTS = {
   rules: "app/rules/rules.ts",
   course: "app/course/course.ts",
   lesson: "app/course/lesson.ts",
+  classroom: "app/classroom/teacher/teacher.ts",
+  exercise: "app/classroom/student/student.ts",
 };
 
 const STYLES = {
@@ -35,6 +37,7 @@ const STYLES = {
   "pictures-dialog": "app/web/style/pictures-dialog.css",
   site: "app/site/site.css",
   course: "app/course/course.css",
+  classroom: "app/classroom/classroom.css",
 };
 
 /** Writes a build of the engine, and its workers' script, into `outdir`. */

@@ -72,6 +72,8 @@ const TASKS: Record<string, Task> = {
   "test-browser": {
     summary: "Build the site and run only the browser tests. Takes Playwright's arguments.",
     async perform(args) {
+      // The classroom's tests compare the page with the command.
+      run("cargo", "build", "--workspace", "--bin", "tpulab");
       await build();
       testInBrowser(args);
     },

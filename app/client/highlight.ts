@@ -4,7 +4,7 @@ import { classHighlighter, highlightCode } from "@lezer/highlight";
 import { parser } from "@lezer/python";
 import { type Html, html } from "./html.ts";
 
-function pythonLines(code: string): Html[][] {
+export function pythonLines(code: string): Html[][] {
   const lines: Html[][] = [[]];
   highlightCode(
     code,

@@ -23,6 +23,8 @@ export interface SheetOptions {
 export interface Sheet {
   /** The program in each task's editor, by the task's id. */
   code(): Record<string, string>;
+  /** Puts `code` in a task's editor. What was there is set aside, and listed as `origin`. */
+  load(task: string, code: string, origin: string): void;
 }
 
 /** Grading draws nothing, so a program that passes is then run for all to see. */
@@ -86,5 +88,9 @@ export function activateSheet(root: HTMLElement, options: SheetOptions): Sheet {
   const benches = sections.flatMap((section) => activateSection(section, options));
   sheet.classList.add("active");
   supplyExercise(benches, options.markdown);
-  return { code: () => Object.fromEntries(benches.map(({ task, draft }) => [task, draft.code])) };
+  return {
+    code: () => Object.fromEntries(benches.map(({ task, draft }) => [task, draft.code])),
+    load: (task, code, origin) =>
+      benches.find((bench) => bench.task === task)?.swap(code, origin, "It is in the editor."),
+  };
 }

@@ -62,7 +62,7 @@ export class Bench {
   }
 
   /** `origin` is how the text that gives way will be listed. */
-  private swap(code: string, origin: string, message: string, canUndo = true): void {
+  swap(code: string, origin: string, message: string, canUndo = true): void {
     const before = this.draft.code;
     this.write(() => this.draft.replace(code, origin));
     this.lab.code = code;

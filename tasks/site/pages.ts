@@ -1,5 +1,6 @@
 // Writes the site's static pages from content/.
 
+import { writeClassroomPages } from "./classroom-pages.ts";
 import { writeCoursePages } from "./course-pages.ts";
 import { writeFrontPage } from "./front-page.ts";
 import { readLessons } from "./lessons.ts";
@@ -12,4 +13,5 @@ export async function writePages(site: string): Promise<void> {
   writeFrontPage(site, lessons);
   writeRulePages(site, rules, lessons);
   writeCoursePages(site, lessons, rules);
+  writeClassroomPages(site);
 }
