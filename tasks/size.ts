@@ -29,7 +29,7 @@ function withImports(script: string): string[] {
 /** A browser test shows that the first finding comes from these alone. */
 export function filesBeforeFirstFinding(): string[] {
   const page = readFileSync(join(DIST, "index.html"), "utf8");
-  const links = page.matchAll(/<(?:link|script|img)\b[^>]*\b(?:href|src)="(?:\.\/)?([^"]+)"/g);
+  const links = page.matchAll(/<(?:link|script|img)\b[^>]*\b(?:href|src)="(?:\.\/)?([^"?]+)/g);
   const linked = [...links].flatMap(([, file = ""]) =>
     file.endsWith(".js") ? withImports(file) : [file],
   );

@@ -44,7 +44,10 @@ export class Frame {
   readonly #target = element("span");
   readonly #problem = classed("p", "refusal");
 
-  constructor(grade: HTMLElement, actions: Actions) {
+  constructor(
+    private readonly gradeRegion: HTMLElement,
+    actions: Actions,
+  ) {
     this.run.title = "Ctrl+Enter or ⌘+Enter";
     this.run.setAttribute("aria-keyshortcuts", "Control+Enter Meta+Enter");
     this.reset.title = "Go back to the original text. Undo brings your edits back.";
@@ -61,7 +64,7 @@ export class Frame {
       this.reset,
       about,
     );
-    this.dom = classed("div", "lab", this.editor, bar, this.#problem, grade, this.results);
+    this.dom = classed("div", "lab", this.editor, bar, this.#problem, gradeRegion, this.results);
     this.dom.lang = "en";
     this.showWork({ isRunning: false, isGrading: false });
     this.#keepKeysFromPage();
@@ -106,7 +109,7 @@ export class Frame {
   showOffers({ isTask, findings, isValid }: Offers): void {
     this.dom.classList.toggle("without-findings", findings !== "shown" || !isValid);
     this.uncover.hidden = findings !== "covered";
-    this.grade.hidden = !isTask;
+    this.grade.hidden = this.gradeRegion.hidden = !isTask;
     // The playground would show the findings.
     this.playground.hidden = findings === "hidden";
   }

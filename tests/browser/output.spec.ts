@@ -69,9 +69,9 @@ test("a run has pictures, which lead back to its lines", async ({ page, playgrou
   const dialog = page.getByRole("dialog", { name: "Pictures" });
   await expect(dialog.getByRole("tabpanel")).toContainText("variance");
   await dialog
-    .getByRole("button", { name: /line 25/i })
+    .getByRole("button", { name: /line 24/i })
     .first()
     .click();
   await expect(dialog).toBeHidden();
-  await expect(playground.cursorLine).toContainText("scaler.adapt");
+  await expect(playground.cursorLine).toContainText("Normalization()");
 });

@@ -71,7 +71,7 @@ test("the first finding needs only the files that its budget counts", async ({
 }) => {
   const counted = filesBeforeFirstFinding().map((file) => site + file);
   await page.route(
-    ({ href }) => href.startsWith(site) && !counted.includes(href),
+    ({ origin, pathname, href }) => href.startsWith(site) && !counted.includes(origin + pathname),
     (route) => route.abort(),
   );
   await page.goto(`${site}index.html`);
