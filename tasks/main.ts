@@ -5,6 +5,7 @@ import { DEVELOPMENT_HEADER } from "../app/offline/release.ts";
 import { bench } from "./bench/bench.ts";
 import { build } from "./build.ts";
 import { run, TaskError } from "./commands.ts";
+import { fuzz } from "./fuzz.ts";
 import { measureNotebooks } from "./notebooks/measure.ts";
 import { checkPackages } from "./packages/check.ts";
 import { makePackages } from "./packages/package.ts";
@@ -97,6 +98,10 @@ const TASKS: Record<string, Task> = {
     summary:
       "Compare speed with other libraries. Takes contests' names, --rounds=N and --no-build.",
     perform: bench,
+  },
+  fuzz: {
+    summary: "Fuzz the readers and the evaluator. Takes targets' names and --seconds=N for each.",
+    perform: fuzz,
   },
   lint: { summary: "Run the format checks, the linters and the type checker.", perform: lint },
   notebooks: {
