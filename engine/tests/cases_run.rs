@@ -204,3 +204,19 @@ fn train_on_batch_reads_no_tf_config() {
     let (before, _) = source.split_once("model.fit(").unwrap();
     assert_eq!(support::run(&format!("{before}model.train_on_batch(x, y)\n")).error, None);
 }
+
+fn rules_of_a_run(case: &str) -> Vec<String> {
+    let outcome = support::run(&support::read(&format!("tests/cases/rewrites/{case}.good.py")));
+    assert_eq!(outcome.error, None);
+    outcome.record.findings.into_iter().map(|finding| finding.rule).collect()
+}
+
+#[test]
+fn an_ops_check_of_its_arguments_is_no_assertion() {
+    assert_eq!(rules_of_a_run("assert-ignored-on-tpu.gather"), [""; 0]);
+}
+
+#[test]
+fn a_run_sees_that_the_gradients_are_scaled() {
+    assert_eq!(rules_of_a_run("loss-not-scaled.gradients"), [""; 0]);
+}

@@ -26,7 +26,12 @@ pub(crate) fn judge(event: &Event, _: &Target) -> Option<Verdict> {
         "ResourceApply" => {
             producers.get(update.inputs().first()?).filter(|node| node.op_name() == "Gradient")?
         }
-        _ => seed,
+        _ => {
+            let last = producers.get(update.inputs().first()?)?;
+            let is_rescaled =
+                matches!(last.op_name(), "Mul" | "RealDiv") && last.site() != seed.site();
+            Some(seed).filter(|_| !is_rescaled)?
+        }
     };
     // A product or a quotient on the way may be the scaling, so only sums are followed.
     let mut terms: Vec<&Tensor> = gradient.inputs().iter().collect();

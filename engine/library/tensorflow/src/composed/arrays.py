@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import tensorflow as tf
-from tensorflow._support import invalid, sizes, static, take_along, tensor
+from tensorflow._support import invalid, kernel, sizes, static, take_along, tensor
 
 
 def _listed(numbers: Any) -> Any:
@@ -12,6 +12,17 @@ def _listed(numbers: Any) -> Any:
     if tf.is_tensor(numbers):
         return tf.unstack(tf.reshape(numbers, [-1]))
     return list(numbers) if isinstance(numbers, (list, tuple)) else [numbers]
+
+
+def _require(condition: Any, message: str) -> None:
+    """A kernel's check of its arguments. As an `Assert`, it would pass for the program's own."""
+
+    def verify(holds: Any) -> list[Any]:
+        if not holds:
+            raise invalid(message)
+        return []
+
+    kernel("CheckArguments", verify, [tf.reduce_all(condition)], [])
 
 
 def roll(input: Any, shift: Any, axis: Any, name: str | None = None) -> Any:
@@ -24,7 +35,7 @@ def roll(input: Any, shift: Any, axis: Any, name: str | None = None) -> Any:
 
 def repeat(input: Any, repeats: Any, axis: Any = None, name: str | None = None) -> Any:
     x, repeats = tensor(input), tf.cast(repeats, tf.int32)
-    tf.debugging.assert_non_negative(repeats, message="repeats must not be negative")
+    _require(repeats >= 0, "repeats must not be negative")
     if axis is None or x.shape.rank == 0:
         x, axis = tf.reshape(x, [-1]), 0
     size = sizes(x)[axis]
@@ -57,9 +68,7 @@ def pad(
             continue
         at = tf.range(-tf.cast(before, tf.int32), size + tf.cast(after, tf.int32))
         if mode == "CONSTANT":
-            tf.debugging.assert_non_negative(
-                tf.minimum(before, after), message="Paddings must be non-negative"
-            )
+            _require(tf.minimum(before, after) >= 0, "Paddings must be non-negative")
             x = tf.pad(
                 x,
                 [[0, int(other == axis)] for other in range(x.shape.rank)],
@@ -109,9 +118,7 @@ def gather(
     shared = batch_dims + indices.shape.rank if batch_dims < 0 else batch_dims
     axis = shared if axis is None else axis % x.shape.rank
     outer, picked, inner = sizes(x)[:axis], sizes(indices)[shared:], sizes(x)[axis + 1 :]
-    tf.debugging.assert_less(
-        indices, tf.cast(sizes(x)[axis], indices.dtype), "indices are not in range"
-    )
+    _require(indices < tf.cast(sizes(x)[axis], indices.dtype), "indices are not in range")
     spread = tf.reshape(indices, outer[:shared] + [1] * (axis - shared) + [-1] + [1] * len(inner))
     spread = tf.broadcast_to(spread, outer + [math.prod(picked)] + inner)
     return tf.reshape(take_along(x, spread, axis), outer + picked + inner)
