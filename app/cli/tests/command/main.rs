@@ -4,6 +4,7 @@ mod backends;
 mod data;
 mod fixes;
 mod formats;
+mod interface;
 mod projects;
 
 use std::{
