@@ -13,16 +13,20 @@ const COVERAGE = [
   "-Cllvm-args=-sanitizer-coverage-inline-8bit-counters",
   "-Cllvm-args=-sanitizer-coverage-pc-table",
 ];
-/** A fault ends one of libFuzzer's processes, and the next goes on. */
-const KEEP_GOING = ["-fork=1", "-ignore_crashes=1", "-ignore_timeouts=1", "-ignore_ooms=1"];
 const LIMITS = ["-timeout=30", "-rss_limit_mb=2000", "-max_len=16384"];
 
 /** Naming the host as the target keeps the coverage flags from build scripts. */
 function compile(): string {
   const host = outputOf("rustc", "--print", "host-tuple") ?? "";
-  const build = ["--package", "tpulab-fuzz", "--features", "libfuzzer", "--profile", "fuzz"];
-  run("env", `RUSTFLAGS=${COVERAGE.join(" ")}`, "cargo", "build", ...build, "--target", host);
-  return join("target", host, "fuzz/tpulab-libfuzzer");
+  const what = ["--package", "tpulab-fuzz", "--features", "libfuzzer", "--test", "libfuzzer"];
+  const how = ["--profile", "fuzz", "--target", host];
+  const build = [`RUSTFLAGS=${COVERAGE.join(" ")}`, "cargo", "build", ...what, ...how];
+  run("env", ...build);
+  const messages = outputOf("env", ...build, "--message-format=json")?.split("\n") ?? [];
+  const paths = messages.map((line): string | undefined => JSON.parse(line).executable);
+  const fuzzer = paths.findLast(Boolean);
+  if (!fuzzer) throw new TaskError("Cargo did not say where the fuzzer is.");
+  return fuzzer;
 }
 
 export function fuzz(args: string[]): void {
@@ -38,7 +42,7 @@ export function fuzz(args: string[]): void {
     mkdirSync(corpus, { recursive: true });
     const environment = [`TPULAB_FUZZ_TARGET=${target}`, `TPULAB_FUZZ_CORPUS=${corpus}`];
     const flags = [`-max_total_time=${values.seconds}`, `-artifact_prefix=${faults}/${target}-`];
-    attempt("env", ...environment, fuzzer, ...KEEP_GOING, ...LIMITS, ...flags, corpus);
+    attempt("env", ...environment, fuzzer, ...LIMITS, ...flags, corpus);
   }
   const found = readdirSync(faults).filter((name) => !name.includes("slow-unit"));
   if (found.length > 0) throw new TaskError(`${faults} holds ${found.length} inputs that fail.`);

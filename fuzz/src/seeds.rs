@@ -1,8 +1,13 @@
 //! The project's own samples, from which mutations start.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    io::{Cursor, Write},
+    path::Path,
+};
 
 use serde_json::{Value, json};
+use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
 /// The files of one of the project's folders whose names hold `part`, in order of name.
 pub fn files(folder: &str, part: &str) -> Vec<Vec<u8>> {
@@ -44,4 +49,26 @@ pub fn notebooks() -> Vec<Vec<u8>> {
 
 pub fn exercises() -> Vec<Vec<u8>> {
     [files("tests/formats", "exercise-"), files("content/lessons", ".md")].concat()
+}
+
+/// Each has its path as its first line.
+pub fn hand_ins() -> Vec<Vec<u8>> {
+    let hand_in = files("tests/formats", "hand-in-").remove(0);
+    let mut all = vec![
+        ("ada.json", hand_in.clone()),
+        ("lovelaceada_LATE_4711_98765_main.py", b"# task: model\nprint(1)\n".to_vec()),
+        ("Ada Lovelace_4711_assignsubmission_file/model.ipynb", notebooks().remove(0)),
+        ("Lab 1_ada_attempt_2026-03-01-14-05-09_hand-in.json", hand_in),
+    ];
+    for (path, method) in
+        [("a.zip", CompressionMethod::Stored), ("b.zip", CompressionMethod::Deflated)]
+    {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, bytes) in &all {
+            zip.start_file(*name, SimpleFileOptions::default().compression_method(method)).unwrap();
+            zip.write_all(bytes).unwrap();
+        }
+        all.push((path, zip.finish().unwrap().into_inner()));
+    }
+    all.into_iter().map(|(path, bytes)| [path.as_bytes(), b"\n", &bytes].concat()).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use tpulab_classroom::{Class, Gradebook, Outcome};
 use tpulab_engine::{Limits, Settings, World, apply_fix, check, explain_log, hover, run_trial};
 use tpulab_exercise::Exercise;
 
@@ -18,6 +19,7 @@ pub static TARGETS: &[Target] = &[
     Target { name: "notebook", seeds: seeds::notebooks, feed: notebook },
     Target { name: "log", seeds: seeds::logs, feed: log },
     Target { name: "exercise", seeds: seeds::exercises, feed: exercise },
+    Target { name: "hand-in", seeds: seeds::hand_ins, feed: hand_in },
 ];
 
 struct Nowhere;
@@ -67,4 +69,17 @@ fn exercise(bytes: &[u8]) {
     let copy = Exercise::read(&exercise.students_copy()).expect("a students' copy reads");
     assert_eq!(copy.version, exercise.version);
     assert!(copy.lacks_solutions());
+}
+
+/// The first line gives the file's path. The programs are left to the other targets.
+fn hand_in(bytes: &[u8]) {
+    let mut parts = bytes.splitn(2, |byte| *byte == b'\n');
+    let path = String::from_utf8_lossy(parts.next().unwrap_or_default());
+    let entries = tpulab_classroom::open(&path, parts.next().unwrap_or_default());
+    let exercise = Exercise::read(include_str!("../../tests/formats/exercise-v1.md")).unwrap();
+    let class = Class::gather(&exercise, entries);
+    let outcomes = Vec::from_iter(class.jobs.iter().map(|_| Outcome::Stopped));
+    let gradebook = Gradebook::new(class, &outcomes);
+    gradebook.csv();
+    gradebook.students.iter().for_each(|row| drop(gradebook.gradescope(row)));
 }

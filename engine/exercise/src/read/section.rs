@@ -80,7 +80,9 @@ pub(super) fn read(items: &[Item], students_copy: &mut String) -> Result<Section
 fn purpose_of(heading: &str) -> Option<(Purpose, &str)> {
     let (name, title) = heading.split_once(':').unwrap_or((heading, ""));
     let name = name.trim_end_matches(|it: char| it.is_ascii_digit() || it.is_whitespace());
-    let (_, purpose) = HEADINGS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+    // Word processors and keyboards put in other kinds of space.
+    let name = Vec::from_iter(name.split_whitespace()).join(" ");
+    let (_, purpose) = HEADINGS.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name))?;
     Some((*purpose, title.trim()))
 }
 
