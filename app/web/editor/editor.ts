@@ -38,11 +38,7 @@ const EDITABLE = [
   }),
 ];
 
-const READ_ONLY = [
-  EditorState.readOnly.of(true),
-  EditorView.editable.of(false),
-  EditorView.contentAttributes.of({ tabindex: "0" }),
-];
+const READ_ONLY = [EditorState.readOnly.of(true), EditorView.editable.of(false)];
 
 export class Editor {
   readonly #view: EditorView;
@@ -83,7 +79,7 @@ export class Editor {
       // The page runs the program on Mod-Enter, so here it must not insert a line.
       keymap.of([{ key: "Mod-Enter", run: () => true }, ...defaultKeymap, ...historyKeymap]),
       EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": "Code" }),
+      EditorView.contentAttributes.of({ "aria-label": "Code", tabindex: "0" }),
       EditorView.updateListener.of((update) => {
         if (update.docChanged) onEdit(update.state.doc.sliceString(0, undefined, this.#lineEnding));
       }),
