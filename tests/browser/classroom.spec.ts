@@ -21,7 +21,8 @@ async function expectUsable(page: Page): Promise<void> {
   const { violations } = await new AxeBuilder({ page }).analyze();
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`)).toEqual([]);
   await page.setViewportSize({ width: 375, height: 700 });
-  expect(await overflowing(page)).toEqual([]);
+  // A field scrolls its own text.
+  expect((await overflowing(page)).filter((tag) => !tag.startsWith("<input"))).toEqual([]);
 }
 
 test("200 hand-ins get the same grades on the page and from the command", async ({
@@ -37,8 +38,14 @@ test("200 hand-ins get the same grades on the page and from the command", async 
   const expected = writeClass(folder, reading.split(" ").at(-1) ?? "");
 
   await page.getByLabel("Choose a folder").setInputFiles(folder);
-  await expect(room.grading).toContainText(/\d+ of 19\d programs/);
-  await room.grading.getByRole("button", { name: "Stop" }).click();
+  // From within the page, so that no machine is fast enough to finish first.
+  await page.waitForFunction(() => {
+    const hasBegun = /\d+ of 19\d programs/.test(
+      document.querySelector(".count")?.textContent ?? "",
+    );
+    if (hasBegun) document.querySelector<HTMLElement>("#grade [data-action=stop]")?.click();
+    return hasBegun;
+  });
   await expect(room.rowOf("Zoë 李")).toContainText("the grading was stopped");
   await room.grading.getByRole("button", { name: "Grade them" }).click();
   await room.graded("200 students");

@@ -15,7 +15,7 @@ pub fn render(gradebook: &Gradebook) -> String {
     for row in students {
         let sign = if row.needs_attention { '!' } else { ' ' };
         let id = row.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
-        lines.push(format!("{sign} {:>width$}  {}{id}", score(row), row.name));
+        lines.push(format!("{sign} {:>width$}  {}{id}{}", score(row), row.name, origin(row)));
         lines.extend(remarks(row).iter().map(|remark| format!("  {:width$}    {remark}", "")));
     }
     if students.len() > 1 && !mistakes.is_empty() {
@@ -26,11 +26,16 @@ pub fn render(gradebook: &Gradebook) -> String {
     lines.iter().map(|line| harmless(line) + "\n").collect()
 }
 
+fn origin(row: &Row) -> String {
+    match row.files.as_slice() {
+        [] => String::new(),
+        [file] => format!("  [{file}]"),
+        [file, others @ ..] => format!("  [{file} and {} more]", others.len()),
+    }
+}
+
 fn remarks(row: &Row) -> Vec<String> {
     let mut remarks: Vec<String> = row.flags.iter().map(|flag| flag.message.clone()).collect();
-    if row.needs_attention && !row.files.is_empty() {
-        remarks.push(format!("From {}", row.files.join(", ")));
-    }
     for mark in row.tasks.iter().filter(|mark| row.score.is_some() || mark.code.is_some()) {
         remarks.extend(mark.explanation().iter().map(|why| format!("{}: {why}", mark.task)));
     }

@@ -22,7 +22,12 @@ fn a_low_score_is_no_failure_but_a_flag_is() {
     assert_eq!(of_students(&graded, "score"), json!([0.0, 2.0]));
     let flagged = folder.tpulab("grade lab.md . --jobs 1");
     assert_eq!(flagged.status, 1);
-    for part in ["  2/2  Zoë 李 (s042)\n", "!   -  cy\n", "it is empty", "Graded 2 of 3."] {
+    for part in [
+        "  2/2  Zoë 李 (s042)  [class/zoe.json]\n",
+        "!   -  cy  [cy.py]\n",
+        "it is empty",
+        "Graded 2 of 3.",
+    ] {
         assert!(flagged.stdout.contains(part), "{part}: {}", flagged.stdout);
     }
 }

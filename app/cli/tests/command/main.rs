@@ -1,6 +1,7 @@
 //! The `tpulab` binary, used as people use it.
 
 mod backends;
+mod classroom;
 mod data;
 mod fixes;
 mod formats;
