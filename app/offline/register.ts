@@ -1,6 +1,6 @@
 // Every page's part in offline use: it starts the service worker, and says when an update is ready.
 
-import { OUTDATED, ownCaches, WORKER_FILE } from "./release.ts";
+import { OUTDATED, REMOVED, WORKER_FILE } from "./release.ts";
 
 const SITE = new URL("..", import.meta.url);
 /** The build writes the page's version into this script's address. */
@@ -39,9 +39,7 @@ function announceUpdate(): void {
 /** Otherwise a site that was taken down would hide whatever replaces it, for good. */
 async function leaveIfRemoved(registration: ServiceWorkerRegistration): Promise<void> {
   const { status } = await fetch(new URL(WORKER_FILE, SITE), { method: "HEAD", cache: "no-store" });
-  if (status !== 404 && status !== 410) return;
-  await registration.unregister();
-  for (const name of await ownCaches(SITE)) await caches.delete(name);
+  if (status === 404 || status === 410) registration.active?.postMessage(REMOVED);
 }
 
 async function keepOffline(workers: ServiceWorkerContainer): Promise<void> {

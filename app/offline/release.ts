@@ -16,6 +16,9 @@ export const DEVELOPMENT_HEADER = "Tpulab-Development";
 /** The worker's answer to a page that has sent its version, if the worker holds another. */
 export const OUTDATED = "outdated";
 
+/** A page's word to the worker that the server no longer has the site. */
+export const REMOVED = "removed";
+
 /** Caches belong to the whole origin, which may hold other sites and other copies of this one. */
 export function cachePrefix(site: URL): string {
   return `tpulab ${site.pathname} `;

@@ -11,7 +11,7 @@ export interface FetchEvent extends LastingEvent {
   respondWith(response: Promise<Response>): void;
 }
 
-interface Client {
+export interface Client {
   id: string;
   postMessage(message: unknown): void;
 }

@@ -3,8 +3,15 @@
 
 import { dropUnused, pin, pinned } from "./pins.ts";
 import { precache } from "./precache.ts";
-import { cachePrefix, DEVELOPMENT_HEADER, OUTDATED, type Release } from "./release.ts";
-import { type FetchEvent, SITE, scope } from "./scope.ts";
+import {
+  cachePrefix,
+  DEVELOPMENT_HEADER,
+  OUTDATED,
+  ownCaches,
+  REMOVED,
+  type Release,
+} from "./release.ts";
+import { type Client, type FetchEvent, SITE, scope } from "./scope.ts";
 
 /** The build fills this in, so the script changes whenever a file of the site does. */
 declare const RELEASE: Release;
@@ -49,6 +56,20 @@ async function respond(event: FetchEvent): Promise<Response> {
   return (await isDevelopment()) ? fetch(event.request).catch(() => copy) : copy;
 }
 
+async function greet(page: Client, version: unknown): Promise<void> {
+  // The first visit's page came from the network, and so has no pin yet.
+  if (version === RELEASE.version) await pin(page.id, CURRENT);
+  else if (!(await isDevelopment())) page.postMessage(OUTDATED);
+  await dropUnused(CURRENT);
+  // Puts back what the visitor or the browser has cleared.
+  await precache(CURRENT, RELEASE);
+}
+
+async function leave(): Promise<void> {
+  await scope.registration.unregister();
+  for (const name of await ownCaches(SITE)) await caches.delete(name);
+}
+
 scope.addEventListener("install", (event) => event.waitUntil(install()));
 
 scope.addEventListener("activate", (event) => event.waitUntil(scope.clients.claim()));
@@ -58,16 +79,13 @@ scope.addEventListener("fetch", (event) => {
   if (method === "GET" && url.startsWith(SITE.href)) event.respondWith(respond(event));
 });
 
+/** One at a time, since opening a cache would bring back one that another chore has deleted. */
+let chores = Promise.resolve();
+
 // Each page sends its version when it opens, and again when another worker takes over.
 scope.addEventListener("message", (event) => {
-  const { data: version, source: page } = event;
-  const greet = async () => {
-    // The first visit's page came from the network, and so has no pin yet.
-    if (version === RELEASE.version) await pin(page.id, CURRENT);
-    else if (!(await isDevelopment())) page.postMessage(OUTDATED);
-    await dropUnused(CURRENT);
-    // Puts back what the visitor or the browser has cleared.
-    await precache(CURRENT, RELEASE);
-  };
-  event.waitUntil(greet());
+  const { data, source } = event;
+  const chore = () => (data === REMOVED ? leave() : greet(source, data));
+  chores = chores.then(chore, chore);
+  event.waitUntil(chores);
 });
