@@ -60,7 +60,12 @@ function activateSection(section: HTMLElement, { id, store }: SheetOptions): Ben
   }
   activateHints(section, store, name);
   if (!bench) return [];
-  bench.lab.addEventListener("tpulab-result", uncover);
+  for (const type of ["tpulab-result", "tpulab-grade"]) {
+    bench.lab.addEventListener(type, () => {
+      section.classList.add("has-result");
+      uncover();
+    });
+  }
   activatePictures(section, bench.lab);
   part(section, "[data-action=onward]").addEventListener("click", () => goOn(section));
   activateTakeAway(section, `${id}-${task}`, () => bench.draft.code, bench.news);

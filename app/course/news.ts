@@ -21,7 +21,6 @@ export class News {
   tell(text: string, ...offers: HTMLElement[]): void {
     this.text.textContent = text;
     this.offer.replaceChildren(...offers);
-    this.text.closest(".bench")?.scrollTo({ top: 0 });
   }
 
   isTelling(text: string): boolean {

@@ -19,7 +19,8 @@ function report({ added, known, beside, passedOver, refused }: Merged): string {
     `Imported ${count(added + beside, "item")}${known > 0 ? `, and already had ${known}` : ""}.`,
     beside > 0 &&
       `Kept both copies of ${count(beside, "program")}: the imported one is under “Your other versions” in a lesson, or among the playground’s files.`,
-    passedOver > 0 && `Kept this browser’s own choice for ${count(passedOver, "answer")}.`,
+    passedOver > 0 &&
+      `For ${count(passedOver, "other item")}, such as an answer, this browser’s own stays.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }

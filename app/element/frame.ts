@@ -66,6 +66,8 @@ export class Frame {
     );
     this.dom = classed("div", "lab", this.editor, bar, this.#problem, gradeRegion, this.results);
     this.dom.lang = "en";
+    this.dom.part.add("frame");
+    this.results.part.add("results");
     this.showWork({ isRunning: false, isGrading: false });
     this.#keepKeysFromPage();
     this.#connect(actions);
