@@ -127,7 +127,9 @@ test("styles leak neither way, and the theme follows", async ({ host, page }) =>
 test("20 widgets fetch the engine once, and a stuck one blocks none", async ({ host, page }) => {
   const numbers = Array.from({ length: 19 }, (_, index) => index + 1);
   const others = numbers.map((number) => block(`mine${number} = ${number}\nprint(mine${number})`));
-  await host.open(block("print('in')\nwhile True: pass") + others.join(""));
+  // An empty loop would reach the limit on steps before the test has ended.
+  const endless = "import numpy as np\na = np.eye(300)\nprint('in')\nwhile True: a = a @ a";
+  await host.open(block(endless) + others.join(""));
   const [stuck, second] = [new Widget(page), new Widget(page, 1)];
   await stuck.code.press("ControlOrMeta+Enter");
   await expect(stuck.output.locator(".stdout")).toHaveText("in");
