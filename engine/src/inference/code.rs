@@ -75,8 +75,14 @@ pub(super) fn gather(clues: &mut Clues, sources: &Sources) {
 }
 
 fn read(clues: &mut Clues, line: &str, span: Span) {
-    let compact = line.replace([' ', '\t'], "").replace('\'', "\"");
-    for (_, fact, weight, source) in MARKS.iter().filter(|mark| compact.contains(mark.0)) {
+    let unspaced = line.chars().filter(|character| !matches!(character, ' ' | '\t'));
+    let compact: String = unspaced.map(|it| if it == '\'' { '"' } else { it }).collect();
+    let mut has_byte = [false; 256];
+    compact.bytes().for_each(|byte| has_byte[usize::from(byte)] = true);
+    // Nearly every line lacks one of a mark's first letters, which is quicker to see.
+    let holds =
+        |mark: &str| mark.bytes().all(|byte| has_byte[usize::from(byte)]) && compact.contains(mark);
+    for (_, fact, weight, source) in MARKS.iter().filter(|mark| holds(mark.0)) {
         clues.add(fact.clone(), *weight, span, source);
     }
     for package in imported(line) {
@@ -90,10 +96,11 @@ fn read(clues: &mut Clues, line: &str, span: Span) {
     if compact.ends_with("tpu=\"local\"") {
         clues.add(Fact::Platform(TpuVm), Hint, span, "`tpu=\"local\"`");
     }
-    if compact.contains("tf.contrib.") {
+    if holds("tf.contrib.") {
         clues.add(Fact::Version("1.15".into()), Hint, span, "`tf.contrib`");
     }
-    if let Some((name, value)) = env_magic(line).or_else(|| assigned_variable(&compact)) {
+    let assigned = || holds("environ").then(|| assigned_variable(&compact))?;
+    if let Some((name, value)) = env_magic(line).or_else(assigned) {
         variable(clues, span, name, value);
     }
     installs::read(clues, line, span);

@@ -150,7 +150,10 @@ impl<T: FromValue> FromValue for Vec<T> {
 
 impl<T: Payload> FromValue for Rc<T> {
     fn from_value(value: &Value) -> Res<Rc<T>> {
-        let name = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();
-        value.payload().ok_or_else(|| value.mismatch(&format!("an initialised {name}")))
+        value.payload().ok_or_else(|| uninitialised(value, std::any::type_name::<T>()))
     }
+}
+
+fn uninitialised(value: &Value, payload: &str) -> Signal {
+    value.mismatch(&format!("an initialised {}", payload.rsplit("::").next().unwrap_or_default()))
 }

@@ -69,6 +69,13 @@ impl Namespace {
         slots.iter().filter_map(|(name, slot)| Some((name.clone(), slot.get().value?))).collect()
     }
 
+    /// As [`Namespace::entries`], without copies. `look` must not write to the namespace.
+    pub fn visit(&self, mut look: impl FnMut(&str, &Value)) {
+        for (name, slot) in self.slots.borrow().iter() {
+            slot.read(|binding| binding.value.iter().for_each(|value| look(name, value)));
+        }
+    }
+
     /// Whether a check has a value for the name, but cannot tell that it is bound.
     pub fn is_doubtful(&self, name: &str) -> bool {
         self.slots.borrow().get(name).is_some_and(|slot| slot.read(|binding| binding.is_doubtful))

@@ -24,7 +24,7 @@ const UNEMULATED_ARGUMENTS: &str = "lora_rank lora_alpha quantization_config spa
     vocabulary_size has_input_vocabulary seed inputs outputs";
 
 pub(crate) fn is_among(names: &str, name: &str) -> bool {
-    names.split(' ').any(|listed| listed == name)
+    names.as_bytes().split(|byte| *byte == b' ').any(|listed| listed == name.as_bytes())
 }
 
 /// The `__init__` of a layer whose arguments simply become its attributes.

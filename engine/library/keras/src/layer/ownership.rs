@@ -5,12 +5,25 @@ use tpulab_events::{Origin, VariableFacts};
 use tpulab_python::{List, Signal, Value};
 use tpulab_tensorflow::{Out, Tf, VariableObject, lost, symbolic::making_of};
 
-use super::{LAYER, Layer, is_among};
+use super::{LAYER, Layer};
 
 /// How deep layers may hold layers, and lists hold lists.
 const MAX_DEPTH: usize = 64;
 /// Attributes whose objects a layer refers to without owning them.
-const UNOWNED: &str = "input output inputs outputs name built history optimizer loss _declared_input _states _initial_weights";
+const UNOWNED: &[&str] = &[
+    "input",
+    "output",
+    "inputs",
+    "outputs",
+    "name",
+    "built",
+    "history",
+    "optimizer",
+    "loss",
+    "_declared_input",
+    "_states",
+    "_initial_weights",
+];
 
 /// A layer's variables, with those of the layers in it.
 #[derive(Default)]
@@ -144,15 +157,14 @@ impl Weights {
 impl Layer {
     /// The objects and unknown values in its attributes, also inside lists and dicts.
     pub(crate) fn held(&self) -> Out<Vec<Value>> {
-        let mut pending: Vec<(Value, usize)> = self
-            .object
-            .attrs
-            .entries()
-            .into_iter()
-            .rev()
-            .filter(|(name, _)| !is_among(UNOWNED, name))
-            .map(|(_, value)| (value, 0))
-            .collect();
+        let mut pending: Vec<(Value, usize)> = Vec::new();
+        self.object.attrs.visit(|name, value| {
+            // Most attributes are plain settings, which have no identity and hold nothing.
+            if value.address().is_some() && !UNOWNED.contains(&name) {
+                pending.push((value.clone(), 0));
+            }
+        });
+        pending.reverse();
         let mut held = Vec::new();
         while let Some((value, depth)) = pending.pop() {
             self.vm.spend(1)?;
@@ -185,12 +197,14 @@ impl Layer {
     }
 
     pub(crate) fn sublayers(&self) -> Out<Vec<Value>> {
-        let mut seen = FxHashSet::default();
-        Ok(self
-            .held()?
-            .into_iter()
-            .filter(|value| value.is_instance(&LAYER) && seen.insert(value.address()))
-            .collect())
+        self.held().map(layers_among)
+    }
+
+    /// Its sublayers, as a list that is inexact if it also holds something unknown.
+    pub(crate) fn sublayer_list(&self) -> Out<List> {
+        let held = self.held()?;
+        let make = if held.iter().any(Value::is_unknown) { List::inexact } else { List::new };
+        Ok(make(layers_among(held)))
     }
 
     /// The layer and all those in it, in the order in which Keras gathers their losses.
@@ -212,6 +226,12 @@ impl Layer {
         }
         Ok(family)
     }
+}
+
+fn layers_among(mut held: Vec<Value>) -> Vec<Value> {
+    let mut seen = FxHashSet::default();
+    held.retain(|value| value.is_instance(&LAYER) && seen.insert(value.address()));
+    held
 }
 
 /// Keras 3 knows only of the variables that it made.

@@ -192,10 +192,7 @@ fn layers(model: &Layer) -> Out<List> {
             let listed: List = listed.to()?;
             Ok(listed.values().map_or_else(|_| List::inexact(listed.candidates()), List::new))
         }
-        None if model.held()?.iter().any(Value::is_unknown) => {
-            Ok(List::inexact(model.sublayers()?))
-        }
-        None => Ok(List::new(model.sublayers()?)),
+        None => model.sublayer_list(),
     }
 }
 
