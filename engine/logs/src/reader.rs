@@ -23,7 +23,10 @@ pub fn read(log: &str, receive: &mut dyn FnMut(&Message)) {
         chain: 0,
         link: 0,
     };
-    for (number, given) in (1..=u32::MAX).zip(log.lines()) {
+    // Where lines end with `\n`, a lone `\r` is a progress bar's.
+    let ending = if log.contains('\n') { '\n' } else { '\r' };
+    let lines = log.split_terminator(ending).map(|line| line.strip_suffix('\r').unwrap_or(line));
+    for (number, given) in (1..=u32::MAX).zip(lines) {
         for restored in escapes::restore(given).split('\n') {
             reader.take(number, margin::strip(restored));
         }

@@ -85,6 +85,14 @@ fn margins_colours_and_line_ends_change_nothing() {
 }
 
 #[test]
+fn carriage_returns_alone_end_lines() {
+    for case in cases().iter().filter(|case| case.log.contains('\n') && !case.log.contains('\r')) {
+        let decoding = decode(&case.log.replace('\n', "\r"));
+        assert_eq!(lines(&decoding), lines(&decode(&case.log)), "{}", case.id);
+    }
+}
+
+#[test]
 fn a_log_inside_json_is_one_line() {
     for case in cases() {
         let escaped = decode(&serde_json::json!({ "textPayload": case.log }).to_string());
@@ -163,8 +171,9 @@ proptest! {
         )
     ) {
         let log = pieces.concat();
+        let ending = if log.contains('\n') { '\n' } else { '\r' };
         for line in lines(&decode(&log)) {
-            prop_assert!((1..=log.lines().count()).contains(&(line as usize)));
+            prop_assert!((1..=log.split_terminator(ending).count()).contains(&(line as usize)));
         }
     }
 }

@@ -60,7 +60,7 @@ impl Dialect {
                 _ if is_quoted => field.push(letter),
                 '\r' | '\n' => {
                     letters.next_if(|&next| letter == '\r' && next == '\n');
-                    let is_blank = !was_quoted && field.trim().is_empty();
+                    let is_blank = !was_quoted && field.trim_ascii().is_empty();
                     if !is_blank || !fields.is_empty() && self.separator.is_some() {
                         fields.push(field.as_str().into());
                     }
@@ -97,8 +97,10 @@ fn flag(text: &str) -> Option<Value> {
 /// The first of integers, floats and flags that all of the fields are, and else strings.
 fn parse(np: &Numpy, fields: &[Option<&Rc<str>>], as_text: bool) -> Res<Column> {
     let readers: [fn(&str) -> Option<Value>; 3] = [
-        |text| text.trim().parse().ok().map(Value::Int),
-        |text| text.trim().parse().ok().filter(|number: &f64| !number.is_nan()).map(Value::Float),
+        |text| text.trim_ascii().parse().ok().map(Value::Int),
+        |text| {
+            text.trim_ascii().parse().ok().filter(|number: &f64| !number.is_nan()).map(Value::Float)
+        },
         flag,
     ];
     let cells = |read: &dyn Fn(&Rc<str>) -> Option<Value>| -> Option<Vec<Value>> {

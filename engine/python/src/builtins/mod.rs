@@ -8,6 +8,7 @@ macro_rules! lacking {
 }
 
 mod bytes;
+mod codecs;
 mod complex;
 mod console;
 mod descriptors;
@@ -33,7 +34,7 @@ pub mod types;
 
 use std::rc::Rc;
 
-pub(crate) use bytes::{decode, encode};
+pub(crate) use codecs::{decode, encode};
 pub(crate) use complex::Complex;
 pub(crate) use console::UNKNOWN_FILE;
 pub(crate) use implicit::implicit_method;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{bytes, construct, text::is_space};
+use super::{codecs, construct, text::is_space};
 use crate::{Args, Call, Dict, Member, Res, Value, Vm, format, function, native, value_error};
 
 pub(super) static METHODS: &[Member] = &[
@@ -11,7 +11,7 @@ pub(super) static METHODS: &[Member] = &[
     function!("format_map(self, mapping)", async fill_from_mapping),
     function!("__mod__(self, values)", async percent),
     function!("encode(self, encoding='utf-8', errors='strict')", |vm, args| {
-        bytes::encode(vm, &args[0], &args[1], &args[2])
+        codecs::encode(vm, &args[0], &args[1], &args[2])
     }),
     function!("capitalize(self)", |vm, args| recase(vm, args, |previous, _| previous.is_none())),
     function!("title(self)", |vm, args| recase(vm, args, |previous, _| !previous
@@ -55,7 +55,7 @@ fn receiver(vm: &Vm, args: &Args) -> Res<Rc<str>> {
 async fn new(vm: &Vm, args: &Args) -> Res<Value> {
     let text = match &args["encoding"] {
         Value::None => vm.str(&args["object"]).await?.into(),
-        encoding => bytes::decode(vm, &args["object"], encoding, &args["errors"])?,
+        encoding => codecs::decode(vm, &args["object"], encoding, &args["errors"])?,
     };
     construct(vm, &args[0], text)
 }

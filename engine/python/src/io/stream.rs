@@ -60,6 +60,10 @@ impl Text {
     pub(super) fn on_disk(encoding: &Value, errors: &Value, newlines: Newlines) -> Res<Text> {
         let name = encoding.to::<Option<Rc<str>>>()?.unwrap_or("utf-8".into());
         let plain = name.to_lowercase().replace(['-', '_'], "");
+        // A stream finds its lines among the bytes.
+        if plain.starts_with("utf16") {
+            return Err(crate::not_emulated(format!("a text file opened as `{name}`")));
+        }
         let has_mark = plain == "utf8sig";
         Ok(Text {
             encoding: if has_mark { "utf-8".into() } else { name.into() },

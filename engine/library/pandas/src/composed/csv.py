@@ -49,6 +49,7 @@ def _records(
     source: Any,
     sep: Any,
     encoding: Any,
+    encoding_errors: Any,
     quotechar: Any,
     comment: Any,
     skipinitialspace: Any,
@@ -58,7 +59,8 @@ def _records(
     """Each record with its line number."""
     if isinstance(source, str) and source.endswith((".gz", ".zip", ".bz2", ".xz")):
         lacks("reading a compressed file")
-    text = inner.read_bytes(source).decode(encoding or "utf-8").removeprefix("\ufeff")
+    text = inner.read_bytes(source).decode(encoding or "utf-8", encoding_errors)
+    text = text.removeprefix("\ufeff")
     if sep is None or len(sep) > 1 and sep not in (r"\s+", r"\t"):
         lacks(f"`sep={sep!r}` of `read_csv`")
     records = inner.split_records(
@@ -164,6 +166,7 @@ def read_csv(
     quoting: int = 0,
     comment: Any = None,
     encoding: Any = None,
+    encoding_errors: str = "strict",
     on_bad_lines: str = "error",
     low_memory: bool = True,
 ) -> Any:
@@ -172,6 +175,7 @@ def read_csv(
         filepath_or_buffer,
         delimiter or sep,
         encoding,
+        encoding_errors,
         quotechar,
         comment,
         skipinitialspace,
