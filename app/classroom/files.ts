@@ -1,5 +1,7 @@
 // Receives the files and folders that are dropped on a page, or chosen in one of its pickers.
 
+import { decode } from "../client/decode.ts";
+
 export interface Received {
   /** From the folder that was dropped or chosen, with `/` between folders. */
   path: string;
@@ -74,13 +76,7 @@ export async function bytesOf({ read }: Received, megabytes: number): Promise<Ui
 }
 
 export async function textOf(file: Received): Promise<string> {
-  const bytes = await bytesOf(file, TEXT_MEGABYTES);
-  const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
-  } catch {
-    throw new Error("it is not UTF-8 or UTF-16 text");
-  }
+  return decode(await bytesOf(file, TEXT_MEGABYTES)).replace(/\r\n?/g, "\n");
 }
 
 /** `text` as part of a file's name that every system takes. */

@@ -41,6 +41,8 @@ export interface Report {
   unfollowed: Remark[];
   /** What the code implies about its target. */
   inferred: Remark[];
+  /** What Python would refuse in the text and the check read past. Absent if there is none. */
+  tidied?: Remark[];
   /** Why only the syntax was checked. */
   not_covered: string | null;
 }

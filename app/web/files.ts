@@ -1,5 +1,7 @@
 // Takes in the files that are dropped on the playground or picked in it.
 
+import { decode } from "../client/decode.ts";
+
 /** Notebooks are mostly saved pictures, so they may be far larger than a script. */
 const MEGABYTES = { py: 2, ipynb: 50 };
 const DATA_MEGABYTES = 50;
@@ -22,12 +24,8 @@ async function textOf(file: File): Promise<string> {
   }
   const advice = ending === "ipynb" ? "; clear its outputs and try again" : "";
   const bytes = await bytesOf(file, MEGABYTES[ending], advice);
-  try {
-    // A notebook is downloaded again byte for byte.
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: ending === "ipynb" }).decode(bytes);
-  } catch {
-    throw new Error("it is not UTF-8 text");
-  }
+  // A notebook is downloaded again byte for byte.
+  return decode(bytes, { keepsUtf8Mark: ending === "ipynb" });
 }
 
 /** Reports each file that is dropped on the page or chosen in its picker. */

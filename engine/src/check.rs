@@ -82,6 +82,7 @@ impl Program<'_> {
         report.findings = verdicts.iter().map(|verdict| self.finding(verdict)).collect();
         report.unfollowed = self.remarks(&unfollowed);
         report.inferred = self.remarks(&self.inferred);
+        report.tidied = self.sources.tidied();
         let excerpt = |verdict: &Verdict| {
             verdict.span.unwrap_or_default().text(&self.sources.text).split_whitespace().collect()
         };

@@ -10,6 +10,9 @@ use crate::{
     notebook::{Notebook, Saved, strict},
 };
 
+/// Parsing the densest code takes 400 times its size in memory.
+pub(crate) const MAX_CODE_BYTES: usize = 2_000_000;
+
 #[derive(Clone)]
 pub(crate) struct Document {
     pub(crate) path: Rc<str>,
@@ -36,6 +39,15 @@ pub fn apply_fix(path: &str, source: &str, fix: &Fix) -> Result<String, InputErr
 
 impl Document {
     pub(crate) fn read(path: &str, source: &str) -> Result<Document, InputError> {
+        let document = Document::of_any_size(path, source)?;
+        if document.parts.iter().map(|(_, code)| code.len()).sum::<usize>() > MAX_CODE_BYTES {
+            let megabytes = MAX_CODE_BYTES / 1_000_000;
+            return Err(InputError::TooLarge { what: "its code", megabytes });
+        }
+        Ok(document)
+    }
+
+    fn of_any_size(path: &str, source: &str) -> Result<Document, InputError> {
         if !is_notebook(path) {
             return Ok(Document {
                 path: path.into(),

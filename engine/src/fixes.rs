@@ -55,7 +55,8 @@ impl Program<'_> {
     /// A repair sees a notebook's cells as one text, with a line ending after each that the cell
     /// itself lacks. `None` if the edit reaches into the next cell, or into set-up code.
     fn edit(&self, mut span: Span, mut text: String) -> Option<Edit> {
-        let piece = self.sources.piece_at(span.start).filter(|piece| piece.path.is_none())?.span;
+        let own = self.sources.piece_at(span.start).filter(|piece| piece.path.is_none())?;
+        let piece = own.span;
         if self.sources.piece_at(span.end.saturating_sub(1).max(span.start))?.span != piece {
             return None;
         }
@@ -68,7 +69,11 @@ impl Program<'_> {
                 text.insert(0, '\n');
             }
         }
-        Some(Edit { location: self.location(span), text })
+        let edit = Edit { location: self.location(span), text };
+        match &own.paste {
+            Some(paste) => paste.fit(edit),
+            None => Some(edit),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use tpulab_syntax::{
     ast::{Module, Stmt, StmtKind},
 };
 
-use crate::{Project, libraries::modelled, sources::Sources};
+use crate::{Project, document::MAX_CODE_BYTES, libraries::modelled, sources::Sources};
 
 /// Past this much text, further imports stay unknown.
 const MAX_BYTES: usize = 20_000_000;
@@ -112,6 +112,7 @@ impl Search<'_> {
             let files = self.sources.pieces.iter().filter(|piece| piece.path.is_some()).count();
             let has_room = files < MAX_FILES && self.sources.text.len() < MAX_BYTES;
             let file = has_room.then(|| self.project.file(path))??;
+            let file = Some(file).filter(|file| file.source.len() <= MAX_CODE_BYTES)?;
             Some(self.sources.add_file(file.path, &file.source))
         })
     }

@@ -21,7 +21,7 @@ use crate::{
     inference::{Inference, infer},
     libraries::Libraries,
     listing::Listing,
-    samples,
+    memory, samples,
     sources::Sources,
 };
 
@@ -107,7 +107,8 @@ impl<'a> Program<'a> {
         let lines_before = self.lines.line(piece.span.start) - 1;
         let position = |offset: u32| {
             let (line, column) = self.lines.position(offset.min(piece.span.end));
-            (line.saturating_sub(lines_before), column)
+            let line = line.saturating_sub(lines_before);
+            (line, column + piece.margin(line))
         };
         Location::new(position(span.start), position(span.end)).in_cell(piece.cell)
     }
@@ -131,6 +132,7 @@ impl<'a> Program<'a> {
         world: Rc<dyn World>,
         probe: Option<Rc<Probe>>,
     ) -> (Vec<Ending>, Rc<Ledger>) {
+        let _allowance = memory::allowance(self.limits);
         let listing = (mode == Mode::Run).then(|| Listing::new(self.sources, &self.document.path));
         let libraries =
             Box::new(Libraries { imports: self.sources.imports.clone(), probe, listing });

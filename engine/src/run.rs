@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use tpulab_python::{Ending, Mode};
-use tpulab_report::{Place, Record, RunError, RunErrorKind, RunReport, World};
+use tpulab_report::{Place, Record, Remark, RunError, RunErrorKind, RunReport, World};
 use tpulab_syntax::{
     Span,
     ast::{SyntaxError, SyntaxErrorKind},
@@ -66,6 +66,10 @@ impl Program<'_> {
             let traceback = vec![("<module>".into(), *span)];
             report.error = self.error(path, Ending::NotEmulated { what, traceback });
             return TrialReport { run: report, ..TrialReport::default() };
+        }
+        for Remark { message, location, .. } in self.sources.tidied() {
+            let cell = location.cell.map(|cell| format!("cell {cell}, ")).unwrap_or_default();
+            world.stderr(&format!("tpulab: {cell}line {}: {message}\n", location.line));
         }
         let broken = self.sources.module.errors.first();
         let cells = self.sources.cells_before(broken.map_or(u32::MAX, |error| error.span.start));

@@ -3,12 +3,13 @@
 
 use std::rc::Rc;
 
+use tpulab_report::{Location, Remark};
 use tpulab_syntax::{
     Span,
     ast::{Module, Stmt, StmtKind},
 };
 
-use crate::{Project, document::Document, imports::Imports};
+use crate::{Project, document::Document, imports::Imports, paste::Paste};
 
 /// Ends a piece's last line, and leaves a blank line, so that the place just after that line is
 /// not the start of the next piece.
@@ -50,8 +51,17 @@ pub(crate) struct Piece {
     pub(crate) cell: Option<u32>,
     /// `None` for the checked file.
     pub(crate) path: Option<String>,
+    /// How its code differs from the text as given, if that was pasted.
+    pub(crate) paste: Option<Paste>,
     /// How many of the statements in `module` it holds.
     statements: usize,
+}
+
+impl Piece {
+    /// How many columns further right a line's code stands in the text as given.
+    pub(crate) fn margin(&self, line: u32) -> u32 {
+        self.paste.as_ref().map_or(0, |paste| paste.margin(line))
+    }
 }
 
 impl Sources {
@@ -70,12 +80,19 @@ impl Sources {
     }
 
     fn add_part(&mut self, path: Option<String>, cell: Option<u32>, code: &str) {
-        let span = self.append(code);
-        let mut part = match cell {
-            Some(_) => parse_cell(&self.text, span),
-            None => tpulab_syntax::parse_from(&self.text, span.start as usize),
+        let parse = |text: &str, span: Span| match cell {
+            Some(_) => parse_cell(text, span),
+            None => tpulab_syntax::parse_from(text, span.start as usize),
         };
-        self.pieces.push(Piece { span, cell, path, statements: part.body.len() });
+        let mut span = self.append(code);
+        let mut part = parse(&self.text, span);
+        let paste = part.errors.first().and_then(|_| Paste::read(code, cell.is_some()));
+        if let Some(paste) = &paste {
+            self.text.replace_range(span.start as usize.., &paste.code());
+            span = Span::new(span.start as usize, self.text.len());
+            part = parse(&self.text, span);
+        }
+        self.pieces.push(Piece { span, cell, path, paste, statements: part.body.len() });
         self.module.body.append(&mut part.body);
         self.module.errors.append(&mut part.errors);
         self.module.comments.append(&mut part.comments);
@@ -84,7 +101,7 @@ impl Sources {
     /// Adds an imported file, and gives its place.
     pub(crate) fn add_file(&mut self, path: String, code: &str) -> Span {
         let span = self.append(code.trim_start_matches('\u{feff}'));
-        self.pieces.push(Piece { span, cell: None, path: Some(path), statements: 0 });
+        self.pieces.push(Piece { span, cell: None, path: Some(path), paste: None, statements: 0 });
         span
     }
 
@@ -104,6 +121,18 @@ impl Sources {
             let end = piece.span.end as usize;
             (written == path).then(|| Span::new(end - body.len(), end))
         })
+    }
+
+    /// What Python would refuse in the checked file, and was read past.
+    pub(crate) fn tidied(&self) -> Vec<Remark> {
+        let mut remarks = Vec::new();
+        for piece in self.pieces.iter().filter(|piece| piece.path.is_none()) {
+            for (line, message) in piece.paste.iter().flat_map(|paste| &paste.remarks) {
+                let location = Location::new((*line, 1), (*line, 1)).in_cell(piece.cell);
+                remarks.push(Remark::new(message.clone(), location));
+            }
+        }
+        remarks
     }
 
     /// The text of the checked file alone.

@@ -21,12 +21,18 @@ pub struct Limits {
     /// One unit is about one element touched, or 64 multiply-adds.
     pub array_fuel: u64,
     pub array_bytes: u64,
+    /// Of everything together, arrays included.
+    pub memory_bytes: u64,
 }
 
 impl Limits {
     /// Room for a small model, while an endless loop ends in seconds.
-    pub const EXERCISE: Limits =
-        Limits { python_steps: 4_000_000, array_fuel: 1_000_000_000, array_bytes: 256 << 20 };
+    pub const EXERCISE: Limits = Limits {
+        python_steps: 4_000_000,
+        array_fuel: 1_000_000_000,
+        array_bytes: 256 << 20,
+        memory_bytes: 384 << 20,
+    };
 
     pub(crate) fn impose(&self, vm: &Vm) {
         vm.set_step_limit(self.python_steps);

@@ -25,6 +25,7 @@ fields! {
         rule: String, severity: Severity, message: String, path: Option<String>, location: Location,
         label: Option<String>, help: Option<String>, related: Vec<Remark>, fix: Option<Fix>
     }
+    FileReport { tidied: Vec<Remark> }
     Remark { message: String, path: Option<String>, location: Location }
     Location { cell: Option<u32>, line: u32, column: u32, end_line: u32, end_column: u32 }
     Fix { message: String, edits: Vec<Edit> }

@@ -44,7 +44,7 @@ test("a file that cannot be opened says why, and changes nothing", async ({ page
   const refused: [string, string | Buffer, string][] = [
     ["photo.png", "a,b", "it is not a program (.py, .ipynb) or data"],
     ["huge.py", "#".repeat(2_000_001), "it is larger than 2 MB"],
-    ["binary.py", Buffer.from([0xff, 0xfe, 0]), "it is not UTF-8 text"],
+    ["binary.py", Buffer.from([0x89, 0, 0]), "it holds NUL bytes"],
     ["cut.ipynb", '{"cells": [', "it is not a valid notebook: its JSON is broken"],
   ];
   for (const [name, content, cause] of refused) {

@@ -16,8 +16,9 @@ test("Stop ends a loop, and keeps the line printed just before it", async ({ pla
 });
 
 test("endless printing keeps only its end, and can be stopped", async ({ playground }) => {
+  // The inner loop keeps the run short of the limit on printing.
   await playground.write(
-    "again = 0\nwhile True:\n    again += 1\n    print(f'{again}\\n', end='')\n",
+    "for again in range(10**9):\n    for _ in range(100): pass\n    print(f'{again}\\n', end='')\n",
   );
   await playground.run.click();
   await expect(playground.output).toContainText(/\d{5} earlier lines were dropped/);

@@ -47,7 +47,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct CheckArguments {
-    /// Python files, notebooks, folders to search, or `-` for standard input
+    /// Python files, notebooks, Markdown files, folders to search, or `-` for standard input
     #[arg(value_name = "PATH", default_value = ".")]
     pub paths: Vec<PathBuf>,
     #[arg(long, default_value = "text")]

@@ -7,12 +7,12 @@ use std::{
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use tpulab_engine::{FileReport, Finding, Location, line_in_notebook};
+use tpulab_engine::{FileReport, Finding, Location, Remark, line_in_notebook};
 
 use crate::{
     Status,
     arguments::{CheckArguments, ReportFormat},
-    fix, github, input,
+    fix, github, input, markdown,
     project::Folder,
     pyproject::{Pyproject, Pyprojects},
     render, sarif, selection, terminal,
@@ -60,12 +60,15 @@ pub fn check(arguments: &CheckArguments) -> Result<Status> {
         let checker = Checker::new(path, &pyproject, arguments);
         let checked = input::read(path).and_then(|program| {
             if !(arguments.diff || arguments.fix && input::is_stdin(path)) {
-                return checker.check(&program.path, program.source);
+                return checker.check(&program, program.source.clone());
             }
             let (checked, made) = fix::all(&program, &checker)?;
             fixes += made;
             let diff = arguments.diff.then(|| fix::diff(&program, &checked.source));
-            terminal::print_source(diff.as_ref().unwrap_or(&checked.source))?;
+            match diff {
+                Some(diff) => terminal::print_source(&diff)?,
+                None => terminal::print_encoded(&checked.source, program.encoding)?,
+            }
             Ok(checked)
         });
         match checked {
@@ -162,12 +165,18 @@ impl<'a> Checker<'a> {
         Checker { path, pyproject, arguments }
     }
 
-    pub fn check(&self, name: &str, source: String) -> Result<Checked> {
+    pub fn check(&self, program: &input::Program, source: String) -> Result<Checked> {
         let Checker { path, pyproject, arguments } = *self;
         let project = Folder::around(path, pyproject);
-        let mut report =
-            tpulab_engine::check_in(&project, name, &source, &arguments.target.settings())
-                .with_context(|| name.to_string())?;
+        let (name, flags) = (&program.path, arguments.target.settings());
+        let report = match input::is_markdown(path) {
+            true => markdown::check(&project, name, &source, &flags),
+            false => tpulab_engine::check_in(&project, name, &source, &flags).map_err(Into::into),
+        };
+        let mut report = report.with_context(|| name.clone())?;
+        if let Some(objection) = program.objection() {
+            report.tidied.insert(0, Remark::new(objection.into(), Location::new((1, 1), (1, 1))));
+        }
         let is_wanted = |rule: &str, file: Option<&str>| {
             let is_selected = match &arguments.select {
                 Some(select) => selection::holds(select, &arguments.ignore, rule),

@@ -12,7 +12,7 @@ pub fn read(path: &Path) -> Result<Exercise> {
 }
 
 pub fn read_with_text(path: &Path) -> Result<(String, Exercise)> {
-    let markdown = input::read_log(path)?;
+    let markdown = input::read_text(path)?;
     let exercise = Exercise::read(&markdown)
         .with_context(|| format!("{} is not an exercise", path.display()))?;
     Ok((markdown, exercise))

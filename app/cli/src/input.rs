@@ -7,8 +7,9 @@ use std::{
     rc::Rc,
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use ignore::WalkBuilder;
+use tpulab_engine::Encoding;
 
 const MAX_SCRIPT_MEGABYTES: u64 = 16;
 const MAX_MEGABYTES: u64 = 200;
@@ -17,6 +18,15 @@ pub struct Program {
     /// As reports show it.
     pub path: String,
     pub source: String,
+    pub encoding: Encoding,
+}
+
+impl Program {
+    /// Why Python itself would not read the file.
+    pub fn objection(&self) -> Option<&'static str> {
+        let is_script = !tpulab_engine::is_notebook(&self.path) && !is_markdown(self.path.as_ref());
+        self.encoding.objection().filter(|_| is_script)
+    }
 }
 
 /// `path` itself, or for a folder, the scripts and notebooks in it that are neither hidden nor
@@ -37,12 +47,12 @@ pub fn files(path: &Path) -> Vec<Result<PathBuf>> {
 
 pub fn read(path: &Path) -> Result<Program> {
     let mut name = name(path);
-    let source = text(path).with_context(|| format!("cannot read {name}"))?;
+    let (source, encoding) = text(path).with_context(|| format!("cannot read {name}"))?;
     // Standard input has no ending to go by, and a notebook's JSON would pass for Python.
     if is_stdin(path) && tpulab_engine::notebook_cells(&source).is_ok() {
         name += ".ipynb";
     }
-    Ok(Program { path: name, source })
+    Ok(Program { path: name, source, encoding })
 }
 
 /// The files that a run may read, with all those in a folder.
@@ -67,11 +77,13 @@ pub fn read_data(paths: &[PathBuf]) -> Result<Vec<(String, Rc<[u8]>)>> {
 /// A log may hold anything, so what is not UTF-8 is replaced. Windows shells write UTF-16.
 pub fn read_log(path: &Path) -> Result<String> {
     let bytes = bytes(path).with_context(|| format!("cannot read {}", name(path)))?;
-    let Some(wide) = bytes.strip_prefix(b"\xff\xfe") else {
-        return Ok(String::from_utf8_lossy(&bytes).into());
-    };
-    let units: Vec<u16> = wide.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
-    Ok(String::from_utf16_lossy(&units))
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
+}
+
+/// A text file of any kind.
+pub fn read_text(path: &Path) -> Result<String> {
+    let text = bytes(path).and_then(|bytes| Ok(tpulab_engine::decode(&bytes)?));
+    text.with_context(|| format!("cannot read {}", name(path)))
 }
 
 fn name(path: &Path) -> String {
@@ -82,29 +94,33 @@ fn bytes(path: &Path) -> Result<Vec<u8>> {
     let reader: Box<dyn Read> =
         if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     // Most of a notebook is its saved pictures, which are passed over.
-    let megabytes = if has_extension(path, "py") { MAX_SCRIPT_MEGABYTES } else { MAX_MEGABYTES };
+    let is_code = has_extension(path, "py") || is_markdown(path);
+    let megabytes = if is_code { MAX_SCRIPT_MEGABYTES } else { MAX_MEGABYTES };
     let (mut bytes, limit) = (Vec::new(), megabytes * 1_000_000);
     reader.take(limit + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= limit, "it is larger than {megabytes} MB");
     Ok(bytes)
 }
 
-fn text(path: &Path) -> Result<String> {
+fn text(path: &Path) -> Result<(String, Encoding)> {
     if !is_stdin(path) {
         ensure!(!path.metadata()?.is_dir(), "it is a folder");
         ensure!(
-            is_program(path),
-            "it is not a .py or .ipynb file; use `-` to read it from standard input"
+            is_program(path) || is_markdown(path),
+            "it is not a .py, .ipynb or .md file; use `-` to read it from standard input"
         );
     }
-    String::from_utf8(bytes(path)?).map_err(|error| {
-        let valid = error.as_bytes().iter().take(error.utf8_error().valid_up_to());
-        anyhow!("line {} is not valid UTF-8", valid.filter(|&&byte| byte == b'\n').count() + 1)
-    })
+    let bytes = bytes(path)?;
+    let encoding = Encoding::of(&bytes)?;
+    Ok((encoding.decode(&bytes)?, encoding))
 }
 
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
+}
+
+pub fn is_markdown(path: &Path) -> bool {
+    has_extension(path, "md") || has_extension(path, "markdown")
 }
 
 fn is_program(path: &Path) -> bool {

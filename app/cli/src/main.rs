@@ -11,6 +11,7 @@ mod grade;
 mod handout;
 mod input;
 mod log;
+mod markdown;
 mod project;
 mod pyproject;
 mod render;

@@ -36,7 +36,8 @@ impl Project for Folder {
 
     fn file(&self, path: &str) -> Option<ProjectFile> {
         let path = without_detours(&self.path.join(path));
-        let input::Program { path, source } = path.is_file().then(|| input::read(&path))?.ok()?;
+        let input::Program { path, source, .. } =
+            path.is_file().then(|| input::read(&path))?.ok()?;
         self.files.borrow_mut().insert(path.clone(), source.clone());
         Some(ProjectFile { path, source })
     }

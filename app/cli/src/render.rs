@@ -22,8 +22,11 @@ pub fn report(checked: &Checked) -> String {
         let line = harmless(line);
         text += &format!("{path}:cell {cell}: its saved error is {rule}: {line}\n");
     }
-    for (heading, remarks) in [("inferred", &report.inferred), ("not followed", &report.unfollowed)]
-    {
+    for (heading, remarks) in [
+        ("tidied", &report.tidied),
+        ("inferred", &report.inferred),
+        ("not followed", &report.unfollowed),
+    ] {
         for remark in remarks {
             let place = place(remark.path.as_ref().unwrap_or(&report.path), remark.location);
             text += &format!("{}: {heading}: {}\n", harmless(&place), harmless(&remark.message));

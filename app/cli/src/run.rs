@@ -7,7 +7,7 @@ use std::{
     time::{SystemTime, UNIX_EPOCH},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tpulab_engine::{BackendChoice, Figure, RunErrorKind, World};
 use tpulab_gpu::Gpu;
 
@@ -58,6 +58,10 @@ impl World for Streams {
 
 pub fn run(arguments: &RunArguments) -> Result<Status> {
     let program = input::read(&arguments.path)?;
+    ensure!(!input::is_markdown(&arguments.path), "a Markdown file can be checked, but not run");
+    if let Some(objection) = program.objection() {
+        terminal::log(&format!("tpulab: {objection}\n"));
+    }
     let settings = arguments.target.settings();
     let pyproject = Pyprojects::default().nearest(&arguments.path)?;
     let project = Folder::around(&arguments.path, &pyproject);

@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
+use tpulab_engine::Encoding;
 
 use crate::Status;
 
@@ -18,6 +19,14 @@ pub fn print_source(text: &str) -> Result<()> {
     let shown =
         stdout.is_terminal().then(|| text.lines().map(|line| harmless(line) + "\n").collect());
     report_failure(stdout.write_all(shown.unwrap_or_else(|| text.to_string()).as_bytes()))
+}
+
+/// As [`print_source`], in the encoding that the text came in.
+pub fn print_encoded(text: &str, encoding: Encoding) -> Result<()> {
+    match io::stdout() {
+        stdout if stdout.is_terminal() => print_source(text),
+        mut stdout => report_failure(stdout.write_all(&encoding.encode(text)?)),
+    }
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<()> {

@@ -12,6 +12,8 @@ const RUN_STEPS: u64 = 100_000_000;
 const CHECK_STEPS: u64 = 2_000_000;
 const MAX_ALLOCATION: u64 = 256 << 20;
 const MAX_OUTPUT: u64 = 16 << 20;
+/// Each costs a system call or a message, however short it is.
+const MAX_WRITES: u64 = 500_000;
 const BYTES_PER_STEP: u64 = 256;
 
 pub(crate) fn steps_for(mode: Mode) -> u64 {
@@ -31,11 +33,46 @@ impl Vm {
         if spent > budget {
             return Err(Signal::Limit(format!("the program took more than {budget} steps")));
         }
+        tpulab_heap::admit(0).map_err(Signal::Limit)
+    }
+
+    /// Pays for one quick pass over a string, bytes or a large integer, as to compare or copy it.
+    pub(crate) fn spend_on(&self, value: &Value) -> Res<()> {
+        let bytes = match value {
+            Value::Str(text) => text.len() as u64,
+            Value::Bytes(bytes) => bytes.len() as u64,
+            Value::BigInt(number) => number.bits() / 8,
+            _ => return Ok(()),
+        };
+        self.spend(bytes / BYTES_PER_STEP)
+    }
+
+    /// Pays for hashing `key`. A tuple that holds one tuple twice, and so on, is small but has
+    /// very many parts.
+    pub(crate) fn spend_on_key(&self, key: &Value) -> Res<()> {
+        let (mut next, mut pending, mut parts) = (Some(key), Vec::new(), 0);
+        while let Some(part) = next.take().or_else(|| pending.pop()) {
+            match part.plain() {
+                Value::Tuple(items) => {
+                    parts += items.len() as u64;
+                    self.require_room(parts, size_of::<Value>())?;
+                    self.spend(items.len() as u64 / 4)?;
+                    pending.extend(items.iter());
+                }
+                Value::Set(members) => self.spend(members.count().unwrap_or(0) as u64)?,
+                scalar => self.spend_on(scalar)?,
+            }
+        }
         Ok(())
     }
 
     /// Call before making a string or a container of `count` elements of `size` bytes each.
     pub fn reserve(&self, count: u64, size: usize) -> Res<()> {
+        self.require_room(count, size)?;
+        self.spend(count * size as u64 / BYTES_PER_STEP)
+    }
+
+    fn require_room(&self, count: u64, size: usize) -> Res<()> {
         let bytes = count.saturating_mul(size as u64);
         if self.is_check() && bytes > CHECK_STEPS {
             return Err(Signal::Unknown);
@@ -44,7 +81,8 @@ impl Vm {
             let limit = MAX_ALLOCATION >> 20;
             return Err(Signal::Limit(format!("one value would take more than {limit} MiB")));
         }
-        self.spend(bytes / BYTES_PER_STEP)
+        // Most values are built, and then copied into their place.
+        tpulab_heap::admit(2 * bytes).map_err(Signal::Limit)
     }
 
     /// Call before pushing onto a list of `length` values.
@@ -70,6 +108,10 @@ impl Vm {
         if self.printed.get() > MAX_OUTPUT {
             let limit = MAX_OUTPUT >> 20;
             return Err(Signal::Limit(format!("the program printed more than {limit} MiB")));
+        }
+        self.writes.update(|writes| writes + 1);
+        if self.writes.get() > MAX_WRITES {
+            return Err(Signal::Limit(format!("the program printed more than {MAX_WRITES} times")));
         }
         Ok(())
     }

@@ -40,6 +40,7 @@ pub struct Evaluation {
     pub(crate) spent: Cell<u64>,
     pub(crate) step_limit: Cell<u64>,
     pub(crate) printed: Cell<u64>,
+    pub(crate) writes: Cell<u64>,
     /// How many arms of unknown branches enclose the current statement.
     pub(crate) doubt: Cell<u32>,
     /// How many unknown branches have been met.
@@ -74,6 +75,7 @@ impl Vm {
             spent: Cell::default(),
             step_limit: Cell::new(crate::limits::steps_for(mode)),
             printed: Cell::default(),
+            writes: Cell::default(),
             doubt: Cell::default(),
             forks: Cell::default(),
             halted_at: RefCell::default(),

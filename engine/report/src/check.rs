@@ -24,6 +24,9 @@ pub struct FileReport {
     pub not_covered: Option<String>,
     /// The errors in a notebook's saved outputs that a rule explains.
     pub decoded: Vec<Decoded>,
+    /// What Python would refuse in the text and the check read past, such as a console's prompts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tidied: Vec<Remark>,
 }
 
 impl FileReport {
@@ -39,6 +42,7 @@ impl FileReport {
             inferred: Vec::new(),
             not_covered: None,
             decoded: Vec::new(),
+            tidied: Vec::new(),
         }
     }
 

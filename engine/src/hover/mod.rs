@@ -70,6 +70,7 @@ fn watch(
     let sources = Sources::of(document, project);
     let program = Program::new(document, &sources, settings, project).ok()?;
     let piece = sources.pieces.iter().find(|piece| piece.cell == cell && piece.path.is_none())?;
+    let column = column.checked_sub(piece.margin(line))?;
     let line = program.lines.line(piece.span.start).checked_add(line.checked_sub(1)?)?;
     let offset = program.lines.offset(line, column)?;
     let place = Span::new(offset, offset + 1);

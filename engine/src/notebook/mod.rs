@@ -50,6 +50,9 @@ impl<'a> Notebook<'a> {
     }
 
     fn read(file: &'a str) -> Result<Notebook<'a>, String> {
+        if file.trim().is_empty() {
+            return Err("it is empty".into());
+        }
         let root = Fields::parse(file.trim_start_matches('\u{feff}'))
             .map_err(|error| format!("its JSON is broken: {error}"))?;
         let mut cells = Vec::new();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::array::{element_count, stored_size};
 use crate::op::{Call, Effect, Inputs, Op};
 use crate::tensor::Contents;
-use crate::{Array, Dim, Error, Mode, Result, Runtime, Spec, Tensor};
+use crate::{Array, Dim, Error, Mode, Result, Runtime, Spec, Tensor, budget::check_nominal_size};
 
 /// A check computes, and a trace folds, results of up to this many elements.
 pub const SMALL_ELEMENTS: u64 = 1024;
@@ -92,6 +92,7 @@ impl Runtime {
                 shape => Ok(shape.unwrap_or_default()),
             })
             .collect::<Result<Vec<_>>>()?;
+        specs.iter().try_for_each(check_nominal_size)?;
         self.run_sized(op, inputs, specs, &shapes)
     }
 

@@ -2,10 +2,13 @@
 
 use std::cell::Cell;
 
-use crate::{Error, Result};
+use crate::{DType, Error, Result, Spec};
 
 /// No single buffer may be larger, whatever the runtime's limit: wasm32 could not hold it.
 const LARGEST_BUFFER: u64 = 1 << 30;
+
+/// An array that is filled with one value takes no room, but no machine would hold a larger one.
+const LARGEST_NOMINAL_ARRAY: u64 = 512 << 30;
 
 thread_local! {
     static LIVE_BYTES: Cell<u64> = const { Cell::new(0) };
@@ -38,8 +41,19 @@ fn over_memory_limit(bytes: u64, limit: u64) -> Error {
 pub(crate) fn check_single_allocation(count: u64, element_size: u64) -> Result<usize> {
     match count.saturating_mul(element_size) {
         bytes if bytes > LARGEST_BUFFER => Err(over_memory_limit(bytes, LARGEST_BUFFER)),
-        _ => Ok(count as usize),
+        bytes => tpulab_heap::admit(bytes).map(|()| count as usize).map_err(Error::Limit),
     }
+}
+
+pub(crate) fn check_nominal_size(Spec { dtype, shape }: &Spec) -> Result<()> {
+    let element_size = dtype.map_or(1, DType::size);
+    if shape.element_count().unwrap_or(0).saturating_mul(element_size) > LARGEST_NOMINAL_ARRAY {
+        let limit = LARGEST_NOMINAL_ARRAY >> 30;
+        return Err(Error::Limit(format!(
+            "shape {shape} passes tpulab's memory limit of {limit} GiB for one array"
+        )));
+    }
+    Ok(())
 }
 
 /// A runtime's allowance. One unit of fuel is about one element touched, or 64 multiply-adds.

@@ -49,7 +49,7 @@ fn numbers_that_only_python_writes_are_accepted() {
 fn a_bad_notebook_names_its_fault() {
     for (source, cause) in [
         ("{\n\"cells\": [", "line 2"),
-        ("", "JSON"),
+        ("", "it is empty"),
         ("[]", "no list of `cells`"),
         (r#"{"cells": [3]}"#, "cell 1 has no `cell_type`"),
         (r#"{"cells": [{"cell_type": "code", "source": [1]}]}"#, "source of cell 1"),

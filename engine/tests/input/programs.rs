@@ -60,7 +60,7 @@ impl Project for Files<'_> {
 }
 
 #[derive(Default)]
-struct Printed(RefCell<String>);
+pub struct Printed(RefCell<String>);
 
 impl World for Printed {
     fn stdout(&self, text: &str) {

@@ -3,9 +3,11 @@
 mod backends;
 mod classroom;
 mod data;
+mod encodings;
 mod fixes;
 mod formats;
 mod interface;
+mod markdown;
 mod projects;
 
 use std::{
@@ -113,7 +115,7 @@ fn folders_are_searched_for_python_files() {
 #[test]
 fn unreadable_files_do_not_stop_the_others() {
     let folder = Folder::with(&[("good.py", ""), ("book.ipynb", "{}")]);
-    fs::write(folder.0.path().join("latin.py"), b"\n# caf\xe9").unwrap();
+    fs::write(folder.0.path().join("latin.py"), b"# coding: utf-8\n# caf\xe9").unwrap();
     let outcome = folder.tpulab("check missing.py latin.py book.ipynb good.py --format json");
     assert_eq!((outcome.status, outcome.of_files("path")), (2, json!(["good.py"])));
     for cause in ["missing.py: No such file", "line 2 is not valid UTF-8", "no list of `cells`"] {

@@ -70,7 +70,8 @@ fn report_view(session: Session, report: &FileReport) -> AnyView {
         None => "No training was seen, or the check could not tell where it is placed.",
     };
     let unfollowed = remarks(session.editor, "unfollowed", "Not followed", &report.unfollowed);
-    view! { {nothing_found} {cards} {saved} <p class="verdict">{verdict}</p> {inferred} {unfollowed} }
+    let tidied = remarks(session.editor, "inferred", "Read as pasted text", &report.tidied);
+    view! { {nothing_found} {cards} {saved} <p class="verdict">{verdict}</p> {tidied} {inferred} {unfollowed} }
         .into_any()
 }
 

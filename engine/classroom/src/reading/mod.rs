@@ -4,7 +4,6 @@ mod archive;
 mod hand_in;
 mod program;
 
-use encoding_rs::UTF_8;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
@@ -139,8 +138,5 @@ fn too_large(limit: u64) -> String {
 }
 
 fn decode(bytes: &[u8]) -> Result<String, String> {
-    match UTF_8.decode(bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        _ => Err("it is not UTF-8 or UTF-16 text".into()),
-    }
+    tpulab_engine::decode(bytes).map_err(|error| error.to_string())
 }

@@ -32,7 +32,7 @@ fn a_bad_file_has_its_reason_and_no_score() {
         (file("ada.ipynb", notebook(&[" "])), "no code"),
         (file("ada.py", "#".repeat(1_000_001)), "more than 1 MB"),
         (file("ada.py", "a\0b"), "not text"),
-        (("ada.py", b"\x80\x81\xff".into()), "UTF-8"),
+        (("ada.py", b"\x80\0\xff".into()), "NUL bytes"),
         (file("ada.zip", "PK"), "damaged zip"),
         (zipped("ada.zip", &[]), "no files"),
         (file("ada.pdf", "%PDF"), "is not a hand-in"),

@@ -179,6 +179,7 @@ impl Vm {
 
     async fn call_native(&self, native: &'static Native, call: Call) -> Res<Value> {
         self.spend(NATIVE_STEPS)?;
+        call.values().try_for_each(|argument| self.spend_on(argument))?;
         if let Some((index, alternatives)) = worth_forking(&call) {
             let mut fork = self.fork();
             for alternative in alternatives.iter() {

@@ -54,6 +54,9 @@ fn order_of_scalars(left: &Value, right: &Value) -> Option<Option<Ordering>> {
 
 impl Vm {
     pub async fn compare(&self, op: CompareOp, left: &Value, right: &Value) -> Res<Value> {
+        if !matches!(op, CompareOp::In | CompareOp::NotIn) {
+            self.spend_on_pair(left, right)?;
+        }
         Ok(Value::Bool(match op {
             CompareOp::Is => identical(left, right)?,
             CompareOp::IsNot => !identical(left, right)?,
@@ -66,12 +69,25 @@ impl Vm {
         }))
     }
 
+    /// Comparing two strings reads no more than the shorter.
+    fn spend_on_pair(&self, left: &Value, right: &Value) -> Res<()> {
+        match (left, right) {
+            (Value::Str(a), Value::Str(b)) => {
+                self.spend_on(if a.len() < b.len() { left } else { right })
+            }
+            (Value::Bytes(_), Value::Bytes(_)) | (Value::BigInt(_), _) => self.spend_on(left),
+            (_, Value::BigInt(_)) => self.spend_on(right),
+            _ => Ok(()),
+        }
+    }
+
     /// Equality as containers see it: a value always equals itself.
     pub async fn equals(&self, left: &Value, right: &Value) -> Res<bool> {
         self.equals_at(left, right, 0).await
     }
 
     async fn equals_at(&self, left: &Value, right: &Value, depth: usize) -> Res<bool> {
+        self.spend_on_pair(left, right)?;
         if left.same(right) && !left.is_unknown() {
             return Ok(true);
         }
@@ -125,12 +141,12 @@ impl Vm {
         let order = match (left, right) {
             _ if let Some(order) = order_of_scalars(left, right) => order,
             (Value::Tuple(_), Value::Tuple(_)) | (Value::List(_), Value::List(_)) => {
+                if is_equality && self.len(left).await? != self.len(right).await? {
+                    return Ok(Value::Bool(op == CompareOp::NotEqual));
+                }
                 let (first, second) = (left.to::<Vec<Value>>()?, right.to::<Vec<Value>>()?);
-                for (a, b) in first
-                    .iter()
-                    .zip(&second)
-                    .filter(|_| !is_equality || first.len() == second.len())
-                {
+                self.spend((first.len() + second.len()) as u64 / 8)?;
+                for (a, b) in first.iter().zip(&second) {
                     match self.equals_at(a, b, depth).await? {
                         true => {}
                         false if is_equality => return Ok(Value::Bool(op == CompareOp::NotEqual)),
@@ -163,7 +179,9 @@ impl Vm {
     }
 
     async fn is_included(&self, part: &Dict, whole: &Dict, depth: usize) -> Res<bool> {
+        self.spend(part.count()? as u64)?;
         for (key, value) in part.entries()? {
+            self.spend_on_key(&key)?;
             let Some(theirs) = whole.get(&key)? else { return Ok(false) };
             if !self.equals_at(&value, &theirs, depth).await? {
                 return Ok(false);
@@ -188,8 +206,12 @@ impl Vm {
                     (i128::from(*number) - i128::from(range.start)) / i128::from(range.step);
                 return Ok(u64::try_from(steps).ok().and_then(|at| range.get(at)) == Some(*number));
             }
-            (Value::Str(text), Value::Str(part)) => return Ok(text.contains(&**part)),
+            (Value::Str(text), Value::Str(part)) => {
+                self.spend(text.len() as u64 / 64)?;
+                return Ok(text.contains(&**part));
+            }
             (Value::Bytes(bytes), Value::Bytes(part)) => {
+                self.spend(bytes.len() as u64 * (part.len() as u64 / 256 + 1) / 16)?;
                 return Ok(
                     part.is_empty() || bytes.windows(part.len()).any(|window| window == &**part)
                 );

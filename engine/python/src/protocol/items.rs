@@ -125,12 +125,19 @@ impl Vm {
             Value::List(list) => {
                 from(list.read(|items| pick(container, items, index))??, Value::list)
             }
+            Value::Str(text) if text.is_ascii() => {
+                self.spend_on(container)?;
+                let picked = pick(container, text.as_bytes(), index)?;
+                self.spend(picked.len() as u64 / 16)?;
+                Ok(String::from_utf8(picked).unwrap_or_default().into())
+            }
             Value::Str(text) => {
-                self.spend(text.len() as u64 / 64)?;
+                self.reserve(text.len() as u64, size_of::<char>())?;
                 Ok(String::from_iter(pick(container, &Vec::from_iter(text.chars()), index)?).into())
             }
             Value::Bytes(bytes) => {
                 let picked = pick(container, bytes, index)?;
+                self.spend(picked.len() as u64 / 16)?;
                 Ok(if is_slice {
                     Value::Bytes(picked.into())
                 } else {
@@ -213,16 +220,16 @@ impl Vm {
                     Some(value) => Some(self.collect(value).await?),
                     None => None,
                 };
-                let positions = slice.positions(list.read(<[Value]>::len)? as u64)?;
+                let length = list.read(<[Value]>::len)? as u64;
+                let positions = slice.positions(length)?;
+                self.spend(length / 64)?;
                 list.update(self, |items| splice(items, positions, replacement))?
             }
             (Value::List(list), _, value) => {
-                let at = position(
-                    container,
-                    index,
-                    list.read(<[Value]>::len)? as u64,
-                    "assignment index",
-                )? as usize;
+                let length = list.read(<[Value]>::len)? as u64;
+                let at = position(container, index, length, "assignment index")?;
+                self.spend(if value.is_some() { 0 } else { (length - at) / 64 })?;
+                let at = at as usize;
                 list.update(self, |items| drop(items.splice(at..=at, value)))
             }
             (_, _, value) => {

@@ -146,6 +146,7 @@ impl Vm {
             UnaryOp::Positive => ("+", "__pos__"),
             UnaryOp::Invert => ("~", "__invert__"),
         };
+        self.spend_on(operand)?;
         match (op, operand, arithmetic::integer(operand)) {
             (UnaryOp::Negative, Value::Float(number), _) => Ok(Value::Float(-number)),
             (UnaryOp::Positive, Value::Float(_), _) => Ok(operand.clone()),

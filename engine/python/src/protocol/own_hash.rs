@@ -44,6 +44,7 @@ fn needs_preparing(key: &Value, depth: u32) -> bool {
 
 impl Vm {
     pub async fn prepare_key(&self, key: &Value) -> Res<()> {
+        self.spend_on_key(key)?;
         if self.is_check() || !needs_preparing(key, MAX_DEPTH) {
             return Ok(());
         }

@@ -89,6 +89,7 @@ impl Vm {
             None if spec.is_empty() => self.str(value).await?,
             None => crate::format_scalar(value, spec)?,
         };
+        self.spend_on(value)?;
         self.reserve(text.len() as u64, 1).map(|()| text)
     }
 
@@ -112,7 +113,7 @@ impl Vm {
         enclosing: &'a mut Vec<Value>,
     ) -> BoxFuture<'a, String> {
         Box::pin(async move {
-            self.spend(1)?;
+            self.spend(1 + value.as_str().map_or(0, |text| text.len() as u64 / 16))?;
             if value.as_object().is_some()
                 && let Some(text) = self.special(value, "__repr__", []).await?
             {

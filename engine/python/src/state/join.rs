@@ -10,6 +10,11 @@ const MAX_ALTERNATIVES: usize = 4;
 pub trait State: Clone + Default + 'static {
     /// A value that claims nothing beyond what holds for `self` or for `other`.
     fn join(self, other: Self, join: &Join) -> Self;
+
+    /// How many items a clone copies, if the program controls that.
+    fn length(&self) -> usize {
+        0
+    }
 }
 
 pub struct Join<'a> {

@@ -58,6 +58,8 @@ impl<T: State> Slot<T> {
         let began = vm.journal.arm_began();
         if self.0.saved.get() < began {
             let saved = self.0.saved.replace(began);
+            // If this passes the limit, the next step says so.
+            let _ = vm.spend(self.read(T::length) as u64 / 32);
             vm.journal.record(Box::new(Saved { slot: self.clone(), value: self.get(), saved }));
         }
         if !self.0.tracked.replace(true) {

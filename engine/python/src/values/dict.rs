@@ -15,6 +15,10 @@ pub struct Entries {
 }
 
 impl State for Entries {
+    fn length(&self) -> usize {
+        self.map.len()
+    }
+
     fn join(mut self, mut other: Entries, join: &Join) -> Entries {
         let sizes = (self.map.len(), other.map.len());
         self.map.retain(|key, (_, value)| {

@@ -28,6 +28,10 @@ pub struct Items {
 }
 
 impl State for Items {
+    fn length(&self) -> usize {
+        self.values.len()
+    }
+
     fn join(self, other: Items, join: &Join) -> Items {
         let inexact = self.inexact || other.inexact || self.values.len() != other.values.len();
         join.note_loss(inexact && !other.inexact);

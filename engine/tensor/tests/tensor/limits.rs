@@ -7,13 +7,13 @@ use crate::fixtures::*;
 #[test]
 fn fills_stay_lazy_until_their_elements_are_needed() -> Result<()> {
     let rt = cpu();
-    let huge = rt.full(DType::U8, &[1_000_000, 1_000_000], 255.0)?;
+    let huge = rt.full(DType::U8, &[10_000, 1_000_000], 255.0)?;
     let scaled =
         rt.div(&rt.cast(&rt.transpose(&huge, None)?, DType::F32)?, &rt.scalar(DType::F32, 255.0))?;
     let batch = rt.gather(&rt.reshape_to(&scaled, &[-1, 1_000_000])?, &ints(&rt, &[5, 7]), 0)?;
     assert_tensor(rt.slice(&batch, &[Index::all(), Index::at(3)]), &[2], &[1., 1.]);
     assert!(rt.budget().live_bytes() < 1000);
-    assert!(matches!(rt.matmul(&scaled, &scaled), Err(Error::Limit(_))));
+    assert!(matches!(rt.matmul(&scaled, &rt.transpose(&scaled, None)?), Err(Error::Limit(_))));
     assert!(matches!(scaled.data().unwrap().to_f64_vec(), Err(Error::Limit(_))));
     Ok(())
 }
