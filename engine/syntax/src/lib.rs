@@ -12,6 +12,7 @@ mod line_index;
 mod recent;
 mod span;
 mod tree;
+pub mod walk;
 
 pub use line_index::LineIndex;
 pub use span::Span;

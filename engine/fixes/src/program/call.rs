@@ -3,9 +3,10 @@
 use tpulab_syntax::{
     Span,
     ast::{Argument, Expr, ExprKind},
+    walk::value_of,
 };
 
-use super::{Program, last_name, lines::point, walk::value_of};
+use super::{Program, last_name, lines::point};
 
 pub(crate) type Edit = (Span, String);
 

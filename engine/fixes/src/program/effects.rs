@@ -1,8 +1,11 @@
 //! The names that a statement reads and changes, which decide whether two may swap places.
 
-use tpulab_syntax::ast::{Expr, ExprKind, Stmt, StmtKind};
+use tpulab_syntax::{
+    ast::{Expr, ExprKind, Stmt, StmtKind},
+    walk,
+};
 
-use super::{Program, call::Call, name_of, root_name, walk};
+use super::{Program, call::Call, name_of, root_name};
 
 /// Calls that change how every later layer or variable is made.
 const GLOBAL_SETTINGS: [&str; 6] = [

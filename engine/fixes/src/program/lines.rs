@@ -3,9 +3,10 @@
 use tpulab_syntax::{
     Span,
     ast::{ExprKind, Literal, Stmt},
+    walk,
 };
 
-use super::{Program, call::Edit, walk};
+use super::{Program, call::Edit};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 

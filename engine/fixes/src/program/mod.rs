@@ -3,11 +3,11 @@
 pub(crate) mod call;
 pub(crate) mod effects;
 pub(crate) mod lines;
-pub(crate) mod walk;
 
 use tpulab_syntax::{
     Span,
     ast::{Expr, ExprKind, FunctionDef, Literal, Module, Stmt, StmtKind},
+    walk,
 };
 
 use call::Call;

@@ -1,6 +1,9 @@
 //! Makes data and layers float32: where the dtype is spelled, or else where Keras is given the data.
 
-use tpulab_syntax::ast::{Expr, ExprKind, StmtKind};
+use tpulab_syntax::{
+    ast::{Expr, ExprKind, StmtKind},
+    walk::value_of,
+};
 
 use super::{Finding, keras_data};
 use crate::{
@@ -9,7 +12,6 @@ use crate::{
         Program,
         call::{Call, Edit},
         last_name, string_of,
-        walk::value_of,
     },
 };
 

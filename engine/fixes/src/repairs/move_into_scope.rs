@@ -3,12 +3,13 @@
 use tpulab_syntax::{
     Span,
     ast::{Stmt, StmtKind},
+    walk,
 };
 
 use super::{Finding, scope};
 use crate::{
     Repair,
-    program::{Place, Program, call::Edit, effects::bound_by, lines::point, root_name, walk},
+    program::{Place, Program, call::Edit, effects::bound_by, lines::point, root_name},
 };
 
 pub(super) fn propose(program: &Program, finding: Finding) -> Vec<Repair> {

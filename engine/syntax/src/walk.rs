@@ -1,8 +1,9 @@
 //! The direct parts of statements and expressions.
 
-use tpulab_syntax::ast::{Argument, Expr, ExprKind, FStringPart, FunctionDef, Stmt, StmtKind};
+use crate::ast::{Argument, Expr, ExprKind, FStringPart, FunctionDef, Stmt, StmtKind};
 
-pub(crate) fn blocks(statement: &Stmt) -> Vec<&[Stmt]> {
+/// The blocks that stand directly in a statement.
+pub fn blocks(statement: &Stmt) -> Vec<&[Stmt]> {
     match &statement.kind {
         StmtKind::If { body, orelse, .. }
         | StmtKind::While { body, orelse, .. }
@@ -21,7 +22,7 @@ pub(crate) fn blocks(statement: &Stmt) -> Vec<&[Stmt]> {
 }
 
 /// What a statement assigns to or deletes.
-pub(crate) fn targets(statement: &Stmt) -> Vec<&Expr> {
+pub fn targets(statement: &Stmt) -> Vec<&Expr> {
     match &statement.kind {
         StmtKind::Assign { targets, .. } | StmtKind::Delete(targets) => targets.iter().collect(),
         StmtKind::AugAssign { target, .. }
@@ -33,7 +34,7 @@ pub(crate) fn targets(statement: &Stmt) -> Vec<&Expr> {
 }
 
 /// The expressions that a statement evaluates itself, apart from its targets and its blocks.
-pub(crate) fn operands(statement: &Stmt) -> Vec<&Expr> {
+pub fn operands(statement: &Stmt) -> Vec<&Expr> {
     match &statement.kind {
         StmtKind::Expr(value)
         | StmtKind::Assign { value, .. }
@@ -54,7 +55,8 @@ pub(crate) fn operands(statement: &Stmt) -> Vec<&Expr> {
     }
 }
 
-pub(crate) fn value_of(argument: &Argument) -> &Expr {
+/// What an argument passes, whatever its form.
+pub fn value_of(argument: &Argument) -> &Expr {
     let (Argument::Positional(value)
     | Argument::Keyword(_, value)
     | Argument::Unpack(value)
@@ -63,7 +65,7 @@ pub(crate) fn value_of(argument: &Argument) -> &Expr {
 }
 
 /// Adds `expression` and everything in it to `all`, outermost first.
-pub(crate) fn flatten<'a>(expression: &'a Expr, all: &mut Vec<&'a Expr>) {
+pub fn flatten<'a>(expression: &'a Expr, all: &mut Vec<&'a Expr>) {
     all.push(expression);
     for part in parts(expression) {
         flatten(part, all);
@@ -74,7 +76,8 @@ fn defaults(def: &FunctionDef) -> impl Iterator<Item = &Expr> {
     def.params.iter().flat_map(|param| &param.default)
 }
 
-fn parts(expression: &Expr) -> Vec<&Expr> {
+/// The expressions that stand directly in `expression`, apart from the names that it binds.
+pub fn parts(expression: &Expr) -> Vec<&Expr> {
     match &expression.kind {
         ExprKind::FString(pieces) => fields(pieces),
         ExprKind::Tuple(items) | ExprKind::List(items) | ExprKind::Set(items) => {
