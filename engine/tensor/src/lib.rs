@@ -92,6 +92,7 @@ pub use ops::{
 pub use ops::{Interpolation, Pairwise, Special};
 pub use runtime::{EagerGuard, Generator, Mode, Runtime};
 pub use shape::{Dim, Shape, Spec, resolve_axis};
+pub use streams::SeedGuard;
 pub use tape::{Source, Tape};
 pub use tensor::{Site, Tensor};
 pub use variable::{Aggregation, Update, Variable};

@@ -22,6 +22,19 @@ pub(crate) struct Streams {
     eager: RefCell<FxHashMap<u64, Stream>>,
 }
 
+/// While this lives, the shared generator follows a seed of its own. It then goes on where it was.
+#[must_use]
+pub struct SeedGuard {
+    rt: Runtime,
+    outer: Pcg32,
+}
+
+impl Drop for SeedGuard {
+    fn drop(&mut self) {
+        self.rt.with_rng(|rng| std::mem::swap(rng, &mut self.outer));
+    }
+}
+
 impl Stream {
     pub(crate) fn draw<T>(&self, rt: &Runtime, draw: impl FnOnce(&mut Pcg32) -> T) -> T {
         match &self.0 {
@@ -37,6 +50,12 @@ impl Runtime {
         self.set_seed(seed);
         self.0.streams.global_seed.set(seed);
         self.0.streams.eager.take();
+    }
+
+    /// Makes what the shared generator gives depend on `seed` alone, until the guard is dropped.
+    pub fn reseeded(&self, seed: u64) -> SeedGuard {
+        let outer = self.with_rng(|rng| std::mem::replace(rng, Pcg32::seed_from_u64(seed)));
+        SeedGuard { rt: self.clone(), outer }
     }
 
     /// The random ops that `make` applies have `seed` as their own.

@@ -95,11 +95,8 @@ fn call(tf: &Tf, args: &Args, draw: fn(&Draw) -> Out<Tensor>) -> Out<Value> {
     let dtype = tf.optional_dtype(&args["dtype"])?.unwrap_or(DType::F32);
     // One with a seed gives the same values at each call, and leaves the global stream alone.
     let seed = args.object()?.attrs.get("seed").unwrap_or_default().to::<Option<i64>>()?;
-    let global = seed.map(|_| tf.with_rng(|rng| rng.clone()));
-    seed.inspect(|&seed| tf.set_seed(seed as u64));
-    let values = draw(&Draw { tf, initializer: &args[0], shape, dtype });
-    global.into_iter().for_each(|global| tf.with_rng(|rng| *rng = global));
-    Ok(tf.wrap(values?))
+    let _seeded = seed.map(|seed| tf.reseeded(seed as u64));
+    Ok(tf.wrap(draw(&Draw { tf, initializer: &args[0], shape, dtype })?))
 }
 
 impl Draw<'_> {

@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use rand::SeedableRng;
-use rand_pcg::Pcg32;
 use tpulab_python::{Args, ModuleDef, Source, Value, composed};
 use tpulab_tensor::{
     Array, Backward, Call, Effect, Gradients, Inputs, Interpolation, Op, Result, Runtime, Spec,
@@ -23,9 +21,22 @@ macro_rules! sources {
 }
 
 sources! {
-    ARRAYS "arrays.py" TABLES "tables.py" COLOURS "colours.py" DEBUGGING "debugging.py" GEOMETRY "geometry.py" GRADIENTS "gradients.py"
-    LINALG "linalg.py" LOOKUP "lookup.py" MATH "math.py" NN "nn.py" ORDER "order.py" PRODUCTS "products.py"
-    RANDOM "random.py" STRINGS "strings.py" STRUCTURES "structures.py" HELPERS "support.py"
+    ARRAYS "arrays.py"
+    COLOURS "colours.py"
+    DEBUGGING "debugging.py"
+    GEOMETRY "geometry.py"
+    GRADIENTS "gradients.py"
+    HELPERS "support.py"
+    LINALG "linalg.py"
+    LOOKUP "lookup.py"
+    MATH "math.py"
+    NN "nn.py"
+    ORDER "order.py"
+    PRODUCTS "products.py"
+    RANDOM "random.py"
+    STRINGS "strings.py"
+    STRUCTURES "structures.py"
+    TABLES "tables.py"
 }
 
 pub(crate) static SUPPORT: ModuleDef = ModuleDef {
@@ -203,8 +214,6 @@ async fn seeded(tf: &Tf, args: &Args) -> Out<Value> {
     let seed = farmhash::fingerprint64(&crate::proto::tensor::raw_bytes(
         &tf.array(&args["seed"])?.cast(tpulab_tensor::DType::I64)?,
     )?);
-    let outer = tf.with_rng(|rng| std::mem::replace(rng, Pcg32::seed_from_u64(seed)));
-    let result = tf.vm.call(&args["function"], []).await;
-    tf.with_rng(|rng| *rng = outer);
-    Ok(result?)
+    let _seeded = tf.reseeded(seed);
+    Ok(tf.vm.call(&args["function"], []).await?)
 }
