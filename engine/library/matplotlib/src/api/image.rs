@@ -3,7 +3,7 @@
 use tpulab_numpy::OrRaise;
 use tpulab_python::{Args, Member, ModuleDef, Res, Value, Vm, function, not_emulated, type_error};
 
-use super::{artist, choose, marks::shape_text, options, panel};
+use super::{artist, choose, options, panel};
 use crate::{
     colour::Colourmap,
     scene::{Image, Mark, Scale, Shape, Style, extent},
@@ -43,7 +43,7 @@ fn show(vm: &Vm, args: &Args) -> Res<Value> {
         [height, width] => (height, width, 1),
         [height, width, channels @ (1 | 3 | 4)] => (height, width, channels),
         _ => {
-            let shape = shape_text(array.shape());
+            let shape = tpulab_tensor::Shape::known(array.shape());
             return Err(type_error(format!("Invalid shape {shape} for image data")));
         }
     };

@@ -35,16 +35,11 @@ fn zip(xs: &[f64], ys: &[f64]) -> Vec<Point> {
     xs.iter().zip(ys).map(|(x, y)| [*x, *y]).collect()
 }
 
-/// As Python prints it.
-pub(super) fn shape_text(shape: &[usize]) -> String {
-    let lengths: Vec<String> = shape.iter().map(usize::to_string).collect();
-    format!("({}{})", lengths.join(", "), if shape.len() == 1 { "," } else { "" })
-}
-
 /// A line for each column.
 fn lines(panel: &mut Panel, x: Option<&Array>, y: &Array) -> Res<Vec<Vec<Point>>> {
     let rows = |array: &Array| array.shape().first().copied().unwrap_or(1);
-    let [x_shape, y_shape] = [x.map_or(&[rows(y)][..], Array::shape), y.shape()].map(shape_text);
+    let [x_shape, y_shape] =
+        [x.map_or(&[rows(y)][..], Array::shape), y.shape()].map(tpulab_tensor::Shape::known);
     if x.is_some_and(|x| rows(x) != rows(y)) {
         let shapes = format!("but have shapes {x_shape} and {y_shape}");
         return Err(value_error(format!("x and y must have same first dimension, {shapes}")));
