@@ -108,7 +108,7 @@ impl Descriptor {
 }
 
 /// The dtype that a name, a scalar type, a `np.dtype` or one of Python's types stands for.
-pub fn dtype_of(_vm: &Vm, value: &Value) -> Res<DType> {
+pub fn dtype_of(value: &Value) -> Res<DType> {
     Ok(Descriptor::of(value)?.dtype)
 }
 
@@ -123,7 +123,7 @@ impl Numpy<'_> {
         if value.is_none() {
             return Ok(default);
         }
-        match self.vm.if_known(dtype_of(self.vm, value))? {
+        match self.vm.if_known(dtype_of(value))? {
             Some(DType::String) => Err(not_emulated("making strings or objects in this way")),
             dtype => Ok(dtype),
         }

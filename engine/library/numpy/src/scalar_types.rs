@@ -110,7 +110,7 @@ static FINFO: ClassDef = ClassDef::new("numpy", "finfo", &[]);
 static IINFO: ClassDef = ClassDef::new("numpy", "iinfo", &[]);
 
 fn float_limits(vm: &Vm, args: &Args) -> Res<Value> {
-    let dtype = crate::dtype_of(vm, &args[0])?;
+    let dtype = crate::dtype_of(&args[0])?;
     let (eps, max, tiny) = match dtype {
         DType::F16 => (1.0 / 1024.0, 65504.0, 1.0 / 16384.0),
         DType::F32 => (f32::EPSILON.into(), f32::MAX.into(), f32::MIN_POSITIVE.into()),
@@ -123,7 +123,7 @@ fn float_limits(vm: &Vm, args: &Args) -> Res<Value> {
 }
 
 fn integer_limits(vm: &Vm, args: &Args) -> Res<Value> {
-    let dtype = crate::dtype_of(vm, &args[0])?;
+    let dtype = crate::dtype_of(&args[0])?;
     let invalid = || value_error(format!("Invalid integer data type '{dtype}'."));
     let (least, greatest) = dtype.integer_range().ok_or_else(invalid)?;
     Ok(vm.object_with(&IINFO, [("min", (least as i64).into()), ("max", (greatest as u64).into())]))

@@ -23,7 +23,7 @@ pub fn unknown_call(vm: &Vm, callee: &Unknown, call: &Call) -> Res<Option<Value>
 }
 
 fn typed_as(vm: &Vm, dtype: &Value) -> Res<Value> {
-    match crate::dtype_of(vm, dtype)? {
+    match crate::dtype_of(dtype)? {
         DType::String => Err(Signal::Unknown),
         dtype => typed(vm, Numpy::new(vm).opaque(dtype, Shape::Opaque)),
     }

@@ -89,7 +89,7 @@ static SERIES: ClassDef = ClassDef::new(
 );
 
 /// Whether `value` is a `DataFrame` or a `Series`.
-pub fn is_pandas(value: &Value) -> bool {
+fn is_pandas(value: &Value) -> bool {
     value.is_instance(&DATA_FRAME) || value.is_instance(&SERIES)
 }
 

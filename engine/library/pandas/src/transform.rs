@@ -50,10 +50,10 @@ pub(crate) fn gaps(np: &Numpy, column: &Tensor) -> Res<Tensor> {
 
 /// `column` as `dtype`, unless that is `None`.
 pub(crate) fn cast(np: &Numpy, column: &Tensor, dtype: &Value) -> Res<Tensor> {
-    if !np.vm.is_check() && !dtype.is_none() && dtype_of(np.vm, dtype)? == DType::String {
+    if !np.vm.is_check() && !dtype.is_none() && dtype_of(dtype)? == DType::String {
         return Err(not_emulated("this cast of a pandas column"));
     }
-    let is_lossy = dtype_of(np.vm, dtype).is_ok_and(DType::is_integer)
+    let is_lossy = dtype_of(dtype).is_ok_and(DType::is_integer)
         && column.data().is_some_and(|data| {
             data.dtype().is_float()
                 && data.f64s().is_ok_and(|all| all.iter().any(|x| !x.is_finite()))

@@ -143,7 +143,7 @@ impl Tf {
             }
             _ => value.payload::<DTypeObject>().map(|dtype| dtype.0),
         };
-        named.map_or_else(|| Ok(tpulab_numpy::dtype_of(&self.vm, value)?), Ok)
+        named.map_or_else(|| Ok(tpulab_numpy::dtype_of(value)?), Ok)
     }
 
     pub fn optional_dtype(&self, value: &Value) -> Out<Option<DType>> {

@@ -133,11 +133,6 @@ impl Tf {
         }
     }
 
-    /// Stops a run, which has no files.
-    pub fn without_files(&self) -> Out<()> {
-        if self.is_check() { Ok(()) } else { Err(lacks("files")) }
-    }
-
     /// Whether TensorFlow's ops now go to the connected cluster. Only on a TPU Node is that another
     /// machine, which is for the rules to say: they judge one event for several targets.
     pub(crate) fn is_on_cluster(&self) -> bool {
