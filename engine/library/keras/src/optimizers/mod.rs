@@ -1,6 +1,7 @@
 //! `keras.optimizers`: the classes and their settings.
 
 mod apply;
+mod descent;
 pub(crate) mod loss_scale;
 mod rate;
 mod rules;
@@ -19,7 +20,8 @@ use tpulab_tensor::DType;
 use tpulab_tensorflow::{Out, Tf, lacks, raise, tf};
 
 pub use apply::apply;
-pub(crate) use apply::{finish_training, minimise};
+pub(crate) use apply::minimise;
+pub(crate) use descent::finish_training;
 pub(crate) use rate::current_rate;
 pub(crate) use slots::{build, variables};
 

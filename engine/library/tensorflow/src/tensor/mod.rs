@@ -1,16 +1,22 @@
 //! `tf.Tensor`, and what variables share with it.
 
-use std::{cell::OnceCell, rc::Rc};
+mod indexing;
+mod printing;
+
+use std::cell::OnceCell;
 
 use tpulab_python::{
-    Args, BoxFuture, ClassDef, Iterate, Maybe, Member, Next, Payload, Res, Signal, Slot, Span,
-    Value, Vm,
+    Args, ClassDef, Maybe, Member, Payload, Res, Signal, Slot, Span, Value, Vm,
     exceptions::{TYPE_ERROR, VALUE_ERROR},
     not_emulated,
 };
 use tpulab_target::Version;
-use tpulab_tensor::{DType, Index, Shape, Spec, Tensor};
+use tpulab_tensor::{DType, Shape, Spec, Tensor};
 
+pub(crate) use indexing::item;
+pub(crate) use printing::values_text;
+
+use self::printing::{format, repr, text};
 use crate::{
     Out, Tf, VariableObject, getter, lacks, lost, op, ops::operators, raise, symbolic::History, tf,
 };
@@ -124,10 +130,7 @@ pub(crate) static SHARED: &[Member] = &[
             .into()),
     }),
     tf!("__format__(self, spec)", async format),
-    tf!("__iter__(self)", |tf, args| Ok(Value::iterator(Rows {
-        tensor: tf.tensor(&args[0])?,
-        position: Slot::default()
-    }))),
+    tf!("__iter__(self)", indexing::iterate),
     op!("__getitem__(self, index)", item),
     Member::run_only(&[
         getter!("device", |_, _| Ok("/job:localhost/replica:0/task:0/device:CPU:0".into())),
@@ -232,114 +235,4 @@ fn truth(tf: &Tf, args: &Args) -> Out<Value> {
         return Err(raise(&VALUE_ERROR, message));
     }
     Ok(number(tf, &args[0])?.to::<bool>()?.into())
-}
-
-async fn format(tf: &Tf, args: &Args) -> Out<Value> {
-    let Ok(tensor) = tf.eager_value(&args[0]) else { return text(tf, args) };
-    let spec: Rc<str> = args.get("spec")?;
-    Ok(tf.vm.format(&tpulab_numpy::array_or_scalar(&tf.vm, tensor), &spec).await?.into())
-}
-
-/// The tensor, and its `shape=…, dtype=…`.
-fn printable(tf: &Tf, value: &Value) -> Out<(Tensor, String)> {
-    let tensor = tf.eager_value(value)?;
-    let described = format!(
-        "shape={}, dtype={}",
-        tf.shape_text(tensor.shape())?,
-        tensor.dtype().ok_or_else(lost)?
-    );
-    Ok((tensor, described))
-}
-
-/// The values as they follow `numpy=`.
-pub(crate) fn values_text(tf: &Tf, tensor: &Tensor, as_repr: bool) -> Out<String> {
-    let print = if as_repr && tensor.rank() != Some(0) {
-        tpulab_numpy::array_repr
-    } else {
-        tpulab_numpy::array_str
-    };
-    let text = print(&tf.vm, tensor)?;
-    Ok(if text.contains('\n') { format!("\n{text}") } else { text })
-}
-
-fn text(tf: &Tf, args: &Args) -> Out<Value> {
-    if let Some(symbolic) = Some(tf.tensor(&args[0])?).filter(Tensor::is_symbolic) {
-        return Ok(tf.describe_graph_tensor(&symbolic, false)?.into());
-    }
-    let (tensor, described) = printable(tf, &args[0])?;
-    Ok(format!("tf.Tensor({}, {described})", values_text(tf, &tensor, false)?).into())
-}
-
-fn repr(tf: &Tf, args: &Args) -> Out<Value> {
-    if let Some(symbolic) = Some(tf.tensor(&args[0])?).filter(Tensor::is_symbolic) {
-        return Ok(tf.describe_graph_tensor(&symbolic, true)?.into());
-    }
-    let (tensor, described) = printable(tf, &args[0])?;
-    Ok(format!("<tf.Tensor: {described}, numpy={}>", values_text(tf, &tensor, true)?).into())
-}
-
-pub(crate) fn item(tf: &Tf, args: &Args) -> Out<Tensor> {
-    let (x, index) = (
-        tf.tensor(&args[0])?,
-        &match &args["index"] {
-            Value::List(list)
-                if list
-                    .read(|items| !items.iter().any(|item| matches!(item, Value::Bool(_))))? =>
-            {
-                Value::tuple(list.values()?)
-            }
-            Value::List(_) => tf.wrap(tf.tensor(&args["index"])?),
-            index => index.clone(),
-        },
-    );
-    let as_tensor = |value: &Value| tf.is_tensor(value).then(|| tf.tensor(value).ok()).flatten();
-    let is_mask = as_tensor(index)
-        .or_else(|| tpulab_numpy::is_array_like(index).then(|| tf.tensor(index).ok())?)
-        .is_some_and(|index| index.dtype().is_none_or(DType::is_bool) && index.rank() != Some(0));
-    if !tf.is_check() && !is_mask {
-        crate::wording::check_index(tf, index)?;
-    }
-    if is_mask
-        || as_tensor(index)
-            .is_some_and(|index| index.rank().is_none_or(|rank| rank > 0) && tf.is_check())
-    {
-        return crate::ops::array::masked(tf, &x, &tf.tensor(index)?, 0);
-    }
-    Ok(tf.slice(&x, &tpulab_numpy::parse_index(&tf.vm, index, &as_tensor)?)?)
-}
-
-struct Rows {
-    tensor: Tensor,
-    position: Slot<Maybe<i64>>,
-}
-
-impl Rows {
-    fn advance(&self, tf: &Tf) -> Out<Next> {
-        let (shape, at) = (self.tensor.shape(), self.position.get().known()?);
-        let row = |at| Out::Ok(tf.wrap(tf.slice(&self.tensor, &[Index::at(at)])?));
-        match shape.dim(0).known() {
-            _ if shape.rank() == Some(0) => {
-                Err(raise(&TYPE_ERROR, "Cannot iterate over a scalar tensor."))
-            }
-            _ if self.tensor.is_symbolic() && !tf.is_check() => {
-                Err(tf.disallowed("Iterating over a symbolic `tf.Tensor`"))
-            }
-            Some(count) if at >= count => Ok(Next::Done),
-            Some(_) if !self.tensor.is_symbolic() => {
-                self.position.set(&tf.vm, Maybe::Known(at + 1));
-                Ok(Next::Item(row(at)?))
-            }
-            _ => {
-                let any = tf.opaque_op("While", &[], Spec::new(DType::I32, Vec::new()))?;
-                Ok(Next::Unknown(tf.wrap(tf.slice(&self.tensor, &[Index::At(any.into())])?)))
-            }
-        }
-    }
-}
-
-impl Iterate for Rows {
-    fn next<'a>(&'a self, vm: &'a Vm) -> BoxFuture<'a, Next> {
-        let tf = Tf::new(vm);
-        Box::pin(std::future::ready(tf.settle(self.advance(&tf))))
-    }
 }
