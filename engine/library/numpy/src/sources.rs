@@ -8,6 +8,8 @@ static CALCULUS: Source = Source(include_str!("composed/calculus.py"));
 static CHECKING: Source = Source(include_str!("composed/checking.py"));
 static FILES: Source = Source(include_str!("composed/files.py"));
 pub(crate) static LINEAR: Source = Source(include_str!("composed/linear.py"));
+static MAKING: Source = Source(include_str!("composed/making.py"));
+static PRODUCTS: Source = Source(include_str!("composed/products.py"));
 pub(crate) static SAMPLING: Source = Source(include_str!("composed/sampling.py"));
 static SEARCHING: Source = Source(include_str!("composed/searching.py"));
 static STATISTICS: Source = Source(include_str!("composed/statistics.py"));
@@ -17,7 +19,8 @@ pub(crate) static FUNCTIONS: &[Member] = &[
     composed!(CALCULUS, "_Numpy"),
     composed!(CHECKING, "_Numpy"),
     composed!(FILES, "_Numpy"),
-    composed!(LINEAR, "_Numpy"),
+    composed!(MAKING, "_Numpy"),
+    composed!(PRODUCTS, "_Numpy"),
     composed!(SEARCHING, "_Numpy"),
     composed!(STATISTICS, "_Numpy"),
     Member::run_only(&[

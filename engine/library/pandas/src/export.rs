@@ -74,7 +74,7 @@ fn dims(this: &Value) -> Res<Vec<Dim>> {
 pub(crate) static STRING_ARRAY: ClassDef = ClassDef::new(
     "pandas.arrays",
     "StringArray",
-    &[&[tpulab_python::composed!(crate::sources::PRINTING, "_StringArray")]],
+    &[&[tpulab_python::composed!(crate::sources::INDEX_PRINTING, "_StringArray")]],
 )
 .extends(&tpulab_numpy::NDARRAY);
 

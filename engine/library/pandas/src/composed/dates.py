@@ -6,19 +6,11 @@ import re
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from pandas._core import (
-    NAN,
     ExtensionDtype,
-    is_frame,
+    inner,
     is_gap,
     is_listed,
-    is_series,
-    kind_of,
-    listed,
-    make_index,
-    make_series,
-    where_true,
 )
 
 _SECOND = 10**6
@@ -46,11 +38,9 @@ _WORDS = {
 _MONTHS = (
     "January February March April May June July August September October November December".split()
 )
+_PARTS = "year month day hour minute second microsecond".split()
+_NUMBERED = dict(zip("YmdHMS", _PARTS), y="year")
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
-_FIELDS = (
-    "year month day hour minute second dayofweek day_of_week dayofyear day_of_year quarter "
-    "days seconds is_month_start is_month_end"
-).split()
 
 
 def _days_from(year: Any, month: Any, day: Any) -> Any:
@@ -224,84 +214,6 @@ def _assembled(
     )
 
 
-_DIRECTIVES = {
-    "Y": ("year", r"\d{4}"),
-    "m": ("month", r"\d\d?"),
-    "d": ("day", r"\d\d?"),
-    "H": ("hour", r"\d\d?"),
-    "M": ("minute", r"\d\d?"),
-    "S": ("second", r"\d\d?"),
-    "f": ("microsecond", r"\d{1,6}"),
-    "y": ("year", r"\d\d"),
-    "B": ("month", "[A-Za-z]+"),
-    "b": ("month", "[A-Za-z]{3}"),
-}
-_DATE_FORMS = [
-    "%Y-%m-%d",
-    "%Y/%m/%d",
-    "%Y%m%d",
-    "%m/%d/%Y",
-    "%d/%m/%Y",
-    "%m-%d-%Y",
-    "%d-%m-%Y",
-    "%m.%d.%Y",
-    "%d.%m.%Y",
-    "%Y-%m",
-    "%Y",
-    "%B %d, %Y",
-    "%d %B %Y",
-]
-_CLOCK_FORMS = ["", " %H:%M:%S", " %H:%M", "T%H:%M:%S", "T%H:%M", " %H:%M:%S.%f", "T%H:%M:%S.%f"]
-
-
-def _reader(form: str) -> Any:
-    letters = re.findall("%(.)", form)
-    if not set(letters) <= set(_DIRECTIVES):
-        lacks(f"the date format {form!r}")
-    pattern = re.compile(
-        re.sub("%(.)", lambda found: f"({_DIRECTIVES[found.group(1)][1]})", re.escape(form))
-    )
-
-    def number(letter: str, text: str) -> Any:
-        if letter in "Bb":
-            return [name[:3] for name in _MONTHS].index(text[:3].title()) + 1
-        return (
-            int(text.ljust(6, "0"))
-            if letter == "f"
-            else int(text) + (0 if letter != "y" else 2000 if int(text) < 69 else 1900)
-        )
-
-    def read(text: str) -> Any:
-        found = pattern.fullmatch(text.strip())
-        if not found:
-            raise ValueError(
-                f'time data "{text}" doesn\'t match format "{form}". You might want to try:'
-            )
-        return _assembled(
-            **{
-                _DIRECTIVES[letter][0]: number(letter, part)
-                for letter, part in zip(letters, found.groups())
-            }
-        )
-
-    return read
-
-
-def _form_of(text: str, dayfirst: bool = False) -> Any:
-    forms = (
-        sorted(_DATE_FORMS, key=lambda form: not form.startswith("%d")) if dayfirst else _DATE_FORMS
-    )
-    for form in [
-        date + clock for date in forms for clock in _CLOCK_FORMS if (":" in clock) == (":" in text)
-    ]:
-        try:
-            _reader(form)(text)
-            return form
-        except ValueError:
-            pass
-    lacks(f"reading {text!r} as a date")
-
-
 class Timestamp(_Time):
     __module__ = "pandas"
     _dtype = _TimeDtype("M")
@@ -311,10 +223,10 @@ class Timestamp(_Time):
             return _assembled(*parts, **named)
         value = parts[0]
         if isinstance(value, (str, Timestamp)):
-            return _reader(_form_of(value))(value) if isinstance(value, str) else value
+            return inner.read_date(value) if isinstance(value, str) else value
         if type(value).__name__ not in ("date", "datetime"):
             lacks(f"a `Timestamp` from a `{type(value).__name__}`")
-        return _assembled(*[getattr(value, name, 0) for name in _FIELDS[:6] + ["microsecond"]])
+        return _assembled(*[getattr(value, name, 0) for name in _PARTS])
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         pass
@@ -359,9 +271,9 @@ class Timestamp(_Time):
             if letter in "AaBb":
                 name = self.day_name() if letter in "Aa" else self.month_name()
                 return name if letter.isupper() else name[:3]
-            if letter not in "YmdHMSy":
+            if letter not in _NUMBERED:
                 lacks(f"`%{letter}` in `strftime`")
-            text = str(getattr(self, _DIRECTIVES[letter][0])).zfill(2)
+            text = str(getattr(self, _NUMBERED[letter])).zfill(2)
             return text[-2:] if letter == "y" else text
 
         return re.sub("%(.)", field, format)
@@ -386,37 +298,7 @@ class Timestamp(_Time):
         return f"Timestamp('{self}')"
 
 
-def _shaped_like(given: Any, cells: list[Any], kind: Any) -> Any:
-    if not is_listed(given):
-        return cells[0]
-    if is_series(given):
-        return make_series(cells, given.index, given.name, kind._dtype)
-    return make_index(cells, given.name if isinstance(given, pd.Index) else None, kind._dtype)
-
-
-class DateMethods(Partial):
-    def __init__(self, series: pd.Series, on_index: bool = False) -> None:
-        if kind_of(series) not in "Mm":
-            raise AttributeError("Can only use .dt accessor with datetimelike values")
-        self._series, self._on_index = series, on_index
-
-    def _each(self, change: Any, narrows: bool = False) -> Any:
-        result = self._series.map(change, "ignore")
-        result = result.astype(np.int32) if narrows and kind_of(result) == "i" else result
-        return make_index(result, result.name) if self._on_index else result
-
-    def __getattr__(self, name: Any) -> Any:
-        name = "dayofweek" if name == "weekday" else name
-        if name in _FIELDS:
-            return self._each(lambda cell: getattr(cell, name), name != "days")
-        if name in ("day_name", "month_name", "strftime", "total_seconds", "normalize"):
-            return lambda *args: self._each(lambda cell: getattr(cell, name)(*args))
-        return self._each(Timestamp.date) if name == "date" else lacks(f"`.dt.{name}`")
-
-
 class _Inner:
-    DateMethods = DateMethods
-
     def date_texts(cells: Any) -> Any:
         """Without the time of day, if all are at midnight."""
         is_daily = all(is_gap(cell) or cell._ticks % _DAY == 0 for cell in cells)
@@ -424,18 +306,6 @@ class _Inner:
             "NaT" if is_gap(cell) else str(cell)[:-9].rstrip() if is_daily else str(cell)
             for cell in cells
         ]
-
-    def dates_within(labels: Any, text: str) -> Any:
-        """The positions of the dates in the year, month or day that `text` names, and whether "
-        "there may be several."""
-        form = _form_of(text)
-        shown = str(Timestamp(text))[
-            : 4 if form == "%Y" else 7 if form == "%Y-%m" else 19 if ":" in form else 10
-        ]
-        is_daily = all(label._ticks % _DAY == 0 for label in labels)
-        return where_true([str(label).startswith(shown) for label in labels]), len(shown) < (
-            10 if is_daily else 19
-        )
 
     def reduce_dates(cells: Any, reduce: Any, options: Any) -> Any:
         return _made(
@@ -448,58 +318,12 @@ class _Inner:
     def timestamp_at(ticks: Any) -> Any:
         return _made(Timestamp, ticks)
 
+    assembled = _assembled
     days_from = _days_from
+    month_names = _MONTHS
     time_units = _UNITS
 
 
 class _Pandas:
     Timestamp = Timestamp
     Timedelta = Timedelta
-
-    def to_datetime(
-        arg: Any, errors: str = "raise", dayfirst: bool = False, *, format: Any = None
-    ) -> Any:
-        if is_frame(arg):
-            return make_series(
-                [
-                    _assembled(**{name: int(cell) for name, cell in row.items()})
-                    for row in arg.to_dict("records")
-                ],
-                arg.index,
-            )
-        cells = [str(cell) if format and type(cell) is int else cell for cell in listed(arg)]
-        texts = [
-            cell
-            for cell in cells
-            if isinstance(cell, str) and any(letter.isdigit() for letter in cell)
-        ]
-        reader = (
-            _reader(format or _form_of(texts[0], dayfirst))
-            if texts and format not in ("mixed", "ISO8601")
-            else Timestamp
-        )
-
-        def read(cell: Any) -> Any:
-            try:
-                return (
-                    NAN
-                    if is_gap(cell) or cell == ""
-                    else reader(cell)
-                    if isinstance(cell, str)
-                    else Timestamp(cell)
-                )
-            except ValueError:
-                if errors != "coerce":
-                    raise
-                return NAN
-
-        return _shaped_like(arg, [read(cell) for cell in cells], Timestamp)
-
-    def to_timedelta(arg: Any, unit: Any = "us") -> Any:
-        return _shaped_like(
-            arg, [NAN if is_gap(cell) else Timedelta(cell, unit) for cell in listed(arg)], Timedelta
-        )
-
-
-class _Series:
-    dt = property(lambda self: DateMethods(self))
