@@ -29,8 +29,12 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
     Some(match event {
         Event::InputDeclared { .. } => verdict.raises(
             Exception::ValueError,
-            format!("The `batch_size` argument ({size}) must be divisible by the number of replicas ({replicas})"),
+            format!(
+                "The `batch_size` argument ({size}) must be divisible by the number of replicas \
+                 ({replicas})"
+            ),
         ),
-        _ => verdict.label("Keras 3 can raise InvalidArgumentError when the first batch is split unevenly"),
+        _ => verdict
+            .label("Keras 3 can raise InvalidArgumentError when the first batch is split unevenly"),
     })
 }

@@ -21,11 +21,13 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
             return Some(verdict.label("Keras 3 does not raise: the pass never ends"));
         }
         version if version < Version::v2(2) => {
-            "When passing an infinitely repeating dataset, you must specify the `steps_per_epoch` argument."
+            "When passing an infinitely repeating dataset, you must specify the \
+             `steps_per_epoch` argument."
         }
         _ => {
-            "When providing an infinite dataset, you must specify the number of steps to run (if you did not intend to create \
-              an infinite dataset, make sure to not call `repeat()` on the dataset)."
+            "When providing an infinite dataset, you must specify the number of steps to run (if \
+             you did not intend to create an infinite dataset, make sure to not call `repeat()` \
+             on the dataset)."
         }
     };
     Some(verdict.raises(Exception::ValueError, refusal))

@@ -39,7 +39,8 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
         return Some(verdict.raises(Exception::InvalidArgumentError, refusal));
     }
     let message = format!(
-        "{message}; a TPU Node raises InvalidArgumentError for this in TensorFlow {} to {LAST_TO_RAISE}",
+        "{message}; a TPU Node raises InvalidArgumentError for this in TensorFlow {} to \
+         {LAST_TO_RAISE}",
         Version::OLDEST
     );
     Some(

@@ -19,11 +19,16 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
     }
     let (needed, memory) = (gigabytes(total), target.tpu.core_bytes() >> 30);
     let refusal = format!(
-        "Ran out of memory in memory space hbm. Used {needed:.1}G of {memory}G hbm, by tpulab's estimate."
+        "Ran out of memory in memory space hbm. Used {needed:.1}G of {memory}G hbm, by tpulab's \
+         estimate."
     );
     let verdict = Verdict::warning(
         RULE,
-        format!("by an estimate, a step needs {needed:.1} GB on each core, and a {} core has {memory} GB", target.tpu),
+        format!(
+            "by an estimate, a step needs {needed:.1} GB on each core, and a {} core has \
+             {memory} GB",
+            target.tpu
+        ),
     )
     .label("this probably raises ResourceExhaustedError")
     .help("use a smaller batch or smaller inputs, or `mixed_bfloat16`")

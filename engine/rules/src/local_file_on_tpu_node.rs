@@ -18,9 +18,13 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
         }
         _ => return None,
     };
-    let verdict = Verdict::warning(RULE, format!("a TPU Node cannot reach the local path `{path}`"))
-        .help("use a `gs://` path; for weights, an `.h5` file or `experimental_io_device=\"/job:localhost\"` also works")
-        .related(chosen_at, "the path is given here");
+    let verdict =
+        Verdict::warning(RULE, format!("a TPU Node cannot reach the local path `{path}`"))
+            .help(
+                "use a `gs://` path; for weights, an `.h5` file or \
+                 `experimental_io_device=\"/job:localhost\"` also works",
+            )
+            .related(chosen_at, "the path is given here");
     let verdict = Verdict { cause: chosen_at, ..verdict };
     // A `ModelCheckpoint` has been seen to carry on in 2.8.
     let is_callback = matches!(event, Event::LocalFileUsed { checkpoint_callback: Some(_), .. });

@@ -53,10 +53,16 @@ pub(crate) fn judge(event: &Event, _: &Target) -> Option<Verdict> {
             && !producers.is_scaled(node)
     })?;
     Some(
-        Verdict::warning(RULE, format!("each replica averages over its own share, so the summed gradients are {replicas}× too large"))
-            .at(span_of(mean.site()))
-            .label("TensorFlow says nothing")
-            .help("divide by the global batch size instead, with `tf.nn.compute_average_loss`")
-            .related(span_of(update.site()), "the replicas' gradients are summed here"),
+        Verdict::warning(
+            RULE,
+            format!(
+                "each replica averages over its own share, so the summed gradients are \
+                 {replicas}× too large"
+            ),
+        )
+        .at(span_of(mean.site()))
+        .label("TensorFlow says nothing")
+        .help("divide by the global batch size instead, with `tf.nn.compute_average_loss`")
+        .related(span_of(update.site()), "the replicas' gradients are summed here"),
     )
 }

@@ -12,8 +12,9 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
     }
     let metric = &metric_variables.iter().find(|variable| variable.scope == Scope::Host)?.owner;
     let refusal = format!(
-        "Metric ({}) passed to `model.compile` was created inside a different distribution strategy scope than the model. \
-         All metrics must be created in the same distribution strategy scope as the model.",
+        "Metric ({}) passed to `model.compile` was created inside a different distribution \
+         strategy scope than the model. All metrics must be created in the same distribution \
+         strategy scope as the model.",
         metric.class
     );
     Some(

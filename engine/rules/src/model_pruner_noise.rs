@@ -5,8 +5,8 @@ use tpulab_events::{Event, Method, Verdict};
 use tpulab_target::{Platform, Target};
 
 const RULE: &str = "model-pruner-noise";
-const LINE: &str = "E tensorflow/core/grappler/optimizers/meta_optimizer.cc:954] model_pruner failed: \
-                    INVALID_ARGUMENT: Graph does not contain terminal node AssignAddVariableOp.";
+const LINE: &str = "E tensorflow/core/grappler/optimizers/meta_optimizer.cc:954] model_pruner \
+    failed: INVALID_ARGUMENT: Graph does not contain terminal node AssignAddVariableOp.";
 
 pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
     let Event::LoopBegins { method: Method::Fit, scope, .. } = event else { return None };

@@ -11,7 +11,8 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
             if scope.is_replicating() && optimizer.is_legacy && !target.has_keras3() =>
         {
             let refusal = format!(
-                "Optimizer ({}) passed to `model.compile` was created inside a different distribution strategy scope than the model.",
+                "Optimizer ({}) passed to `model.compile` was created inside a different \
+                 distribution strategy scope than the model.",
                 optimizer.origin.class
             );
             let verdict = describe(optimizer)

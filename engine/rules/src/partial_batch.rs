@@ -31,7 +31,10 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
     if target.tf < Version::v2(0) || *steps != Some(None) {
         return None;
     }
-    let verdict = verdict.help("trim the arrays to a multiple of the batch size, or use a dataset with `drop_remainder=True`");
+    let verdict = verdict.help(
+        "trim the arrays to a multiple of the batch size, or use a dataset with \
+         `drop_remainder=True`",
+    );
     Some(match target.tf == Version::v2(1) {
         true => verdict.raises(
             Exception::ValueError,

@@ -14,7 +14,8 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
             .related(ragged_at, "it comes from here")
             .raises(
                 Exception::ValueError,
-                "TPUStrategy does not support distributed datasets with device prefetch when using sparse or ragged tensors.",
+                "TPUStrategy does not support distributed datasets with device prefetch when \
+                 using sparse or ragged tensors.",
             ),
     )
 }

@@ -16,7 +16,10 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
         .once_a_file();
     match target.host.or(target.env.contains_key("ISTPUVM").then_some(Host::Kaggle)) {
         Some(Host::Kaggle) if target.tf_assumed || target.tf < KAGGLE_UNPATCHED => None,
-        Some(Host::Kaggle) => Some(verdict.label("Kaggle's image stopped supplying the name with TensorFlow 2.18, so this may raise ValueError")),
+        Some(Host::Kaggle) => Some(verdict.label(
+            "Kaggle's image stopped supplying the name with TensorFlow 2.18, so this may raise \
+             ValueError",
+        )),
         Some(Host::Colab) if !target.platform_assumed => {
             Some(verdict.raises(Exception::ValueError, "Please provide a TPU Name to connect to."))
         }

@@ -23,7 +23,8 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
     Some(match dtype {
         DType::U8 => verdict.raises(
             Exception::NotFoundError,
-            "No registered 'Identity' OpKernel for 'TPU' devices compatible with node. Requested Attributes: T=DT_UINT8",
+            "No registered 'Identity' OpKernel for 'TPU' devices compatible with node. Requested \
+             Attributes: T=DT_UINT8",
         ),
         _ => verdict.label("this probably raises NotFoundError, as uint8 does"),
     })

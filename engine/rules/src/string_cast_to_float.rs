@@ -17,10 +17,14 @@ pub(crate) fn judge(event: &Event, _: &Target) -> Option<Verdict> {
             node.outputs().first()?.dtype()?,
         ))
     })?;
-    let verdict = Verdict::warning(RULE, format!("strings are cast to {to}, which TensorFlow cannot do"))
-        .help("make them numbers first: `tf.strings.to_number` parses digits, and a lookup table maps class names")
-        .related(span_of(strings.dtype_origin()), "the strings come from here")
-        .once_for(cast);
+    let verdict =
+        Verdict::warning(RULE, format!("strings are cast to {to}, which TensorFlow cannot do"))
+            .help(
+                "make them numbers first: `tf.strings.to_number` parses digits, and a lookup \
+                 table maps class names",
+            )
+            .related(span_of(strings.dtype_origin()), "the strings come from here")
+            .once_for(cast);
     Some(match event {
         Event::GraphTraced(_) => {
             verdict.at(cast).label("this raises UnimplementedError once it runs")

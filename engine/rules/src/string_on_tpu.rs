@@ -14,9 +14,15 @@ pub(crate) fn judge(event: &Event, _: &Target) -> Option<Verdict> {
     let origin = span_of(strings.dtype_origin());
     Some(
         Verdict::warning(RULE, "the batch holds strings, which a TPU cannot take")
-            .help("drop them, or turn them into numbers, in the dataset's `map`; text layers belong there too")
+            .help(
+                "drop them, or turn them into numbers, in the dataset's `map`; text layers \
+                 belong there too",
+            )
             .related(origin, "the strings come from here")
             .once_for(origin)
-            .raises(Exception::InvalidArgumentError, "Unsupported data type for TPU: string, caused by output IteratorGetNext:0"),
+            .raises(
+                Exception::InvalidArgumentError,
+                "Unsupported data type for TPU: string, caused by output IteratorGetNext:0",
+            ),
     )
 }

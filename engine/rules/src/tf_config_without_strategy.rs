@@ -15,8 +15,12 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
     if target.tf != Version::v2(0) {
         return None;
     }
-    let verdict = Verdict::warning(RULE, "`TF_CONFIG` is set, but the model has no distribution strategy")
-        .help("remove the variable with `os.environ.pop(\"TF_CONFIG\", None)`, use a strategy, or move to TensorFlow 2.1");
+    let verdict =
+        Verdict::warning(RULE, "`TF_CONFIG` is set, but the model has no distribution strategy")
+            .help(
+                "remove the variable with `os.environ.pop(\"TF_CONFIG\", None)`, use a strategy, \
+                 or move to TensorFlow 2.1",
+            );
     let verdict = match set_at {
         Some(span) => verdict.related(*span, "`TF_CONFIG` is set here").once_for(*span),
         None => verdict,

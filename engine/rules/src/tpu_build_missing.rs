@@ -22,10 +22,13 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
             .once_for(install.at);
     // Where a TPU build is there already, an unpinned install may change nothing.
     Some(match (target.host, install.version) {
-        (Some(Host::Kaggle), _) | (None, None) => verdict.label("this raises NotFoundError, unless the machine already has the TPU build"),
+        (Some(Host::Kaggle), _) | (None, None) => {
+            verdict.label("this raises NotFoundError, unless the machine already has the TPU build")
+        }
         _ => verdict.raises(
             Exception::NotFoundError,
-            "TPUs not found in the cluster. Failed in initialization: No OpKernel was registered to support Op 'ConfigureDistributedTPU'",
+            "TPUs not found in the cluster. Failed in initialization: No OpKernel was registered \
+             to support Op 'ConfigureDistributedTPU'",
         ),
     })
 }

@@ -6,8 +6,8 @@ use tpulab_target::Target;
 use crate::graphs::tpu_step;
 
 const RULE: &str = "tpu-reinitialized";
-const LINE: &str = "WARNING:tensorflow:TPU system has already been initialized. Reinitializing the TPU can cause previously \
-                    created variables on TPU to be lost.";
+const LINE: &str = "WARNING:tensorflow:TPU system has already been initialized. Reinitializing \
+    the TPU can cause previously created variables on TPU to be lost.";
 
 pub(crate) fn judge(event: &Event, _: &Target) -> Option<Verdict> {
     let verdict = Verdict::warning(

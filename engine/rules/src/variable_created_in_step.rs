@@ -13,8 +13,8 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
             "tf.function-decorated function tried to create variables on non-first call."
         }
         _ => {
-            "tf.function only supports singleton tf.Variables created on the first call. Make sure the tf.Variable is only \
-              created once or created outside tf.function."
+            "tf.function only supports singleton tf.Variables created on the first call. Make \
+             sure the tf.Variable is only created once or created outside tf.function."
         }
     };
     Some(

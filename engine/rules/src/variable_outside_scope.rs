@@ -30,15 +30,20 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
     match event {
         Event::VariablesUpdated { optimizer, model, .. } => {
             let is_model_outside = model.is_some_and(|model| model.scope == Scope::Host);
-            let (exception, message) = refusal(optimizer, is_model_outside, &print(stray), strategy, target);
-            Some(verdict.raises(exception, message).related(model.and_then(|model| model.compiled_at), "compiled here"))
+            let (exception, message) =
+                refusal(optimizer, is_model_outside, &print(stray), strategy, target);
+            Some(
+                verdict
+                    .raises(exception, message)
+                    .related(model.and_then(|model| model.compiled_at), "compiled here"),
+            )
         }
         _ if !target.has_keras3() => Some(verdict.raises(
             Exception::ValueError,
             format!(
-                "Variable ({}) was not created in the distribution strategy scope of ({}). It is most \
-                 likely because some layers, model, or optimizer was being created outside the \
-                 distribution strategy scope.",
+                "Variable ({}) was not created in the distribution strategy scope of ({}). It is \
+                 most likely because some layers, model, or optimizer was being created outside \
+                 the distribution strategy scope.",
                 print(stray),
                 strategy.description,
             ),
@@ -48,7 +53,10 @@ pub(crate) fn judge(event: &Event, target: &Target) -> Option<Verdict> {
                 "{}; `compile` raises ValueError for this in TensorFlow 1.15 to 2.15 (Keras 2)",
                 verdict.message
             );
-            Some(Verdict { message, ..verdict }.label("Keras 3 does not check here, and fails only if it trains them"))
+            Some(
+                Verdict { message, ..verdict }
+                    .label("Keras 3 does not check here, and fails only if it trains them"),
+            )
         }
         _ => None,
     }
@@ -114,8 +122,9 @@ fn refusal(
         OptimizerFacts { has_slots: true, is_legacy: true, .. } => (
             Exception::ValueError,
             format!(
-                "Trying to create optimizer slot variable under the scope for tf.distribute.Strategy ({}), \
-                 which is different from the scope used for the original variable ({variable}).",
+                "Trying to create optimizer slot variable under the scope for \
+                 tf.distribute.Strategy ({}), which is different from the scope used for the \
+                 original variable ({variable}).",
                 strategy.description
             ),
         ),

@@ -34,10 +34,15 @@ pub static HUB: ModuleDef = ModuleDef {
 
 static LOADED: ClassDef = ClassDef::new("tensorflow_hub", "_UserObject", &[]);
 
-static KERAS_LAYER: ClassDef = ClassDef::new("tensorflow_hub", "KerasLayer", &[&[
-    tf!("__init__(self, handle, trainable=False, ~arguments=None, *, output_shape=None, load_options=None, **kwargs)", async initialise),
-    tf!("call(self, inputs, training=None)", embed),
-]])
+static KERAS_LAYER: ClassDef = ClassDef::new(
+    "tensorflow_hub",
+    "KerasLayer",
+    &[&[
+        tf!("__init__(self, handle, trainable=False, ~arguments=None, *, output_shape=None, \
+            load_options=None, **kwargs)", async initialise),
+        tf!("call(self, inputs, training=None)", embed),
+    ]],
+)
 .extends(&LAYER);
 
 /// As in the real library, the module's variables exist as soon as the layer does.
@@ -55,7 +60,10 @@ async fn initialise(tf: &Tf, args: &Args) -> Out<Value> {
     let size = TEXT_MODULES.iter().find(|(part, _)| address.contains(part)).map(|(_, size)| *size);
     let spec = match size {
         Some(size) => {
-            tf.announce_stand_in(&format!("the hub module {address} is a stand-in: {size} random numbers for each word, not the trained ones"))?;
+            tf.announce_stand_in(&format!(
+                "the hub module {address} is a stand-in: {size} random numbers for each word, \
+                 not the trained ones"
+            ))?;
             Spec::new(DType::F32, vec![Dim::from(BUCKETS), Dim::Known(size)])
         }
         None => {

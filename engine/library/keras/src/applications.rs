@@ -40,8 +40,9 @@ macro_rules! applications {
         static CONSTRUCTORS: &[Member] = &[$($(tf!(
             concat!(
                 $name,
-                "(include_top=True, *, weights='imagenet', input_tensor=None, input_shape=None, pooling=None, classes=1000, \
-                 classifier_activation='softmax', name=None, include_preprocessing=True, drop_connect_rate=None, !alpha=1.0)"
+                "(include_top=True, *, weights='imagenet', input_tensor=None, input_shape=None, \
+                 pooling=None, classes=1000, classifier_activation='softmax', name=None, \
+                 include_preprocessing=True, drop_connect_rate=None, !alpha=1.0)"
             ),
             async construct
         ),)+)*];
@@ -81,12 +82,21 @@ applications! {
 
 macro_rules! families {
     ($($name:literal)*) => {
-        pub(crate) static APPLICATIONS: ModuleDef =
-            ModuleDef { name: "keras.applications", members: &[CONSTRUCTORS, &[op!("preprocess_input(x, *args, **kwargs)", preprocess), $(Member::Module($name, &APPLICATIONS)),*]] };
+        pub(crate) static APPLICATIONS: ModuleDef = ModuleDef {
+            name: "keras.applications",
+            members: &[CONSTRUCTORS, &[
+                op!("preprocess_input(x, *args, **kwargs)", preprocess),
+                $(Member::Module($name, &APPLICATIONS)),*
+            ]],
+        };
     };
 }
 
-families!("vgg16" "vgg19" "resnet" "resnet50" "resnet_v2" "xception" "inception_v3" "inception_resnet_v2" "densenet" "mobilenet" "mobilenet_v2" "efficientnet" "efficientnet_v2" "mobilenet_v3" "nasnet" "convnext" "imagenet_utils");
+families! {
+    "vgg16" "vgg19" "resnet" "resnet50" "resnet_v2" "xception" "inception_v3" "inception_resnet_v2"
+    "densenet" "mobilenet" "mobilenet_v2" "efficientnet" "efficientnet_v2" "mobilenet_v3" "nasnet"
+    "convnext" "imagenet_utils"
+}
 
 static APPLICATION: ClassDef = ClassDef::new(
     "keras",

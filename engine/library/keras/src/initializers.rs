@@ -20,7 +20,9 @@ macro_rules! initializers {
     ($($class:ident $name:literal $alias:literal $parameters:literal => $draw:expr;)*) => {
         $(static $class: ClassDef = ClassDef::new("keras.initializers", $name, &[&[
             tf!(concat!("__init__(self", $parameters, ")"), store_arguments),
-            tf!("__call__(self, shape, dtype=None)", |tf, args| if tf.is_check() { outline(tf, args) } else { call(tf, args, $draw) }),
+            tf!("__call__(self, shape, dtype=None)", |tf, args| {
+                if tf.is_check() { outline(tf, args) } else { call(tf, args, $draw) }
+            }),
         ]]).extends(&INITIALIZER);)*
 
         pub(crate) static INITIALIZERS: ModuleDef = ModuleDef {
@@ -53,13 +55,19 @@ initializers! {
     RANDOM_UNIFORM "RandomUniform" "random_uniform" ", minval=-0.05, maxval=0.05, seed=None" => |draw| {
         draw.uniform(draw.number("minval")?, draw.number("maxval")?)
     };
-    GLOROT_UNIFORM "GlorotUniform" "glorot_uniform" ", seed=None" => |draw| draw.uniform_with(2.0 / (draw.fan_in() + draw.fan_out()));
-    GLOROT_NORMAL "GlorotNormal" "glorot_normal" ", seed=None" => |draw| draw.normal_with(2.0 / (draw.fan_in() + draw.fan_out()));
-    HE_UNIFORM "HeUniform" "he_uniform" ", seed=None" => |draw| draw.uniform_with(2.0 / draw.fan_in());
+    GLOROT_UNIFORM "GlorotUniform" "glorot_uniform" ", seed=None"
+        => |draw| draw.uniform_with(2.0 / (draw.fan_in() + draw.fan_out()));
+    GLOROT_NORMAL "GlorotNormal" "glorot_normal" ", seed=None"
+        => |draw| draw.normal_with(2.0 / (draw.fan_in() + draw.fan_out()));
+    HE_UNIFORM "HeUniform" "he_uniform" ", seed=None"
+        => |draw| draw.uniform_with(2.0 / draw.fan_in());
     HE_NORMAL "HeNormal" "he_normal" ", seed=None" => |draw| draw.normal_with(2.0 / draw.fan_in());
-    LECUN_UNIFORM "LecunUniform" "lecun_uniform" ", seed=None" => |draw| draw.uniform_with(1.0 / draw.fan_in());
-    LECUN_NORMAL "LecunNormal" "lecun_normal" ", seed=None" => |draw| draw.normal_with(1.0 / draw.fan_in());
-    VARIANCE_SCALING "VarianceScaling" "variance_scaling" ", scale=1.0, mode='fan_in', distribution='truncated_normal', seed=None" => scale_variance;
+    LECUN_UNIFORM "LecunUniform" "lecun_uniform" ", seed=None"
+        => |draw| draw.uniform_with(1.0 / draw.fan_in());
+    LECUN_NORMAL "LecunNormal" "lecun_normal" ", seed=None"
+        => |draw| draw.normal_with(1.0 / draw.fan_in());
+    VARIANCE_SCALING "VarianceScaling" "variance_scaling" ", scale=1.0, mode='fan_in', distribution='truncated_normal', seed=None"
+        => scale_variance;
     IDENTITY "Identity" "identity" ", gain=1.0" => identity;
     ORTHOGONAL "Orthogonal" "orthogonal" ", gain=1.0, seed=None" => orthogonal;
 }

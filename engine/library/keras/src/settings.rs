@@ -96,7 +96,9 @@ fn unknown_name(tf: &Tf, kind: &str, name: &str) -> String {
     }
     let function = if kind == "optimizer" { "" } else { " function" };
     format!(
-        "Unknown {kind}{function}: '{name}'. Please ensure you are using a `keras.utils.custom_object_scope` and that this \
-         object is included in the scope. See https://www.tensorflow.org/guide/keras/save_and_serialize#registering_the_custom_object for details."
+        "Unknown {kind}{function}: '{name}'. Please ensure you are using a \
+         `keras.utils.custom_object_scope` and that this object is included in the scope. See \
+         https://www.tensorflow.org/guide/keras/save_and_serialize#registering_the_custom_object \
+         for details."
     )
 }

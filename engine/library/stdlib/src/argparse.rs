@@ -19,7 +19,8 @@ static PARSER: ClassDef = ClassDef::new(
     "ArgumentParser",
     &[&[
         function!(
-            "__init__(self, prog=None, usage=None, description=None, epilog=None, formatter_class=None, add_help=True, allow_abbrev=True)",
+            "__init__(self, prog=None, usage=None, description=None, epilog=None, \
+             formatter_class=None, add_help=True, allow_abbrev=True)",
             |vm, args| {
                 let attributes = &args.object()?.attrs;
                 ["_defaults", "_required"]

@@ -132,7 +132,13 @@ impl Table {
             let Next::Item(line) = vm.next(&self.file).await? else { break };
             let line = line.as_str().ok_or_else(|| {
                 let kind = line.type_name();
-                Signal::Error(&ERROR, format!("iterator should return strings, not {kind} (the file should be opened in text mode)"))
+                Signal::Error(
+                    &ERROR,
+                    format!(
+                        "iterator should return strings, not {kind} (the file should be opened \
+                         in text mode)"
+                    ),
+                )
             })?;
             vm.reserve(line.len() as u64, size_of::<Value>())?;
             self.lines.update(|count| count + 1);

@@ -20,7 +20,8 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
     name: "dataclasses",
     members: &[&[
         function!(
-            "dataclass(cls=None, *, init=True, repr=True, eq=True, order=False, frozen=False, unsafe_hash=False, kw_only=False, slots=False)",
+            "dataclass(cls=None, *, init=True, repr=True, eq=True, order=False, frozen=False, \
+             unsafe_hash=False, kw_only=False, slots=False)",
             |vm, args| {
                 let options =
                     Value::record(args.named().map(|(name, value)| (name, value.clone())));
@@ -32,7 +33,8 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
             }
         ),
         function!(
-            "field(*, default=..., default_factory=..., init=True, repr=True, compare=True, metadata=None, kw_only=False)",
+            "field(*, default=..., default_factory=..., init=True, repr=True, compare=True, \
+             metadata=None, kw_only=False)",
             |vm, args| {
                 let field = new_field(vm, Value::Ellipsis);
                 field.attributes().inspect(|own| {
@@ -122,7 +124,8 @@ fn decorate(vm: &Vm, options: &Value, decorated: &Value) -> Res<Value> {
             Some(default @ (Value::List(_) | Value::Dict(_) | Value::Set(_))) => {
                 let kind = default.type_name();
                 return Err(value_error(format!(
-                    "mutable default <class '{kind}'> for field {name} is not allowed: use default_factory"
+                    "mutable default <class '{kind}'> for field {name} is not allowed: use \
+                     default_factory"
                 )));
             }
             Some(default) => class.attrs.set(vm, &name, default),

@@ -31,7 +31,8 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
         &[
             Member::run_only(&[
                 function!(
-                    "basicConfig(*, level=None, format=None, datefmt=None, stream=None, filename=None, filemode='a', handlers=None, force=False)",
+                    "basicConfig(*, level=None, format=None, datefmt=None, stream=None, \
+                     filename=None, filemode='a', handlers=None, force=False)",
                     async configure
                 ),
                 function!("StreamHandler(stream=None)", |vm, args| handler(vm, &args[0])),

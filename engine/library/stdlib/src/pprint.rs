@@ -10,9 +10,12 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
     name: "pprint",
     members: &[&[
         Member::run_only(&[
-            function!("pprint(object, stream=None, indent=1, width=80, depth=None, *, compact=False, sort_dicts=True)", async show),
-            function!("pp(object, stream=None, indent=1, width=80, depth=None, *, compact=False, sort_dicts=False)", async show),
-            function!("pformat(object, indent=1, width=80, depth=None, *, compact=False, sort_dicts=True)", async show),
+            function!("pprint(object, stream=None, indent=1, width=80, depth=None, *, \
+                compact=False, sort_dicts=True)", async show),
+            function!("pp(object, stream=None, indent=1, width=80, depth=None, *, compact=False, \
+                sort_dicts=False)", async show),
+            function!("pformat(object, indent=1, width=80, depth=None, *, compact=False, \
+                sort_dicts=True)", async show),
         ]),
         function!("pprint(object, *args, **kwargs)", crate::no_effect),
     ]],

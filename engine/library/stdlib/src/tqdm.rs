@@ -31,7 +31,8 @@ static BAR: ClassDef = ClassDef::new(
     &[&[
         Member::run_only(&[
             function!(
-                "__init__(self, iterable=None, desc=None, total=None, leave=True, file=None, *, disable=False, unit='it', initial=0, postfix='', **options)",
+                "__init__(self, iterable=None, desc=None, total=None, leave=True, file=None, *, \
+                 disable=False, unit='it', initial=0, postfix='', **options)",
                 async initialise
             ),
             function!("__iter__(self)", async count_items),

@@ -98,9 +98,9 @@ impl Tf {
             return Err(raise(&VALUE_ERROR, "None values not supported."));
         }
         if value.payload::<crate::distribute::PerReplica>().is_some() {
-            let message = "It looks like you are using a PerReplica object while not inside a replica context, \
-                           which is not supported. Try running your op or function inside a replica context by \
-                           using `strategy.run`";
+            let message = "It looks like you are using a PerReplica object while not inside a \
+                replica context, which is not supported. Try running your op or function inside \
+                a replica context by using `strategy.run`";
             return Err(match self.is_check() || self.replica_strategy().is_some() {
                 true => lacks("a `PerReplica` value as one tensor"),
                 false => raise(&VALUE_ERROR, message),

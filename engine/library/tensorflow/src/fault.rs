@@ -120,10 +120,12 @@ fn word(error: Error, is_tracing: bool) -> Signal {
         Error::NotEmulated(what) => not_emulated(what),
         Error::Limit(what) => Signal::Limit(what),
         Error::DTypeMismatch { op, expected, found, .. } if is_tracing => type_error(format!(
-            "Input 'y' of '{op}' Op has type {found} that does not match type {expected} of argument 'x'."
+            "Input 'y' of '{op}' Op has type {found} that does not match type {expected} of \
+             argument 'x'."
         )),
         Error::DTypeMismatch { op, input, expected, found } => invalid(format!(
-            "cannot compute {op} as input #{input}(zero-based) was expected to be a {} tensor but is a {} tensor [Op:{op}] name: ",
+            "cannot compute {op} as input #{input}(zero-based) was expected to be a {} tensor \
+             but is a {} tensor [Op:{op}] name: ",
             expected.core_name(),
             found.core_name()
         )),

@@ -47,8 +47,9 @@ impl Tf {
     /// `what` is as in "Iterating over a symbolic `tf.Tensor`".
     pub(crate) fn disallowed(&self, what: &str) -> Fault {
         let message = format!(
-            "{what} is not allowed. You can attempt the following resolutions to the problem: If you are \
-             running in Graph mode, use Eager execution mode or decorate this function with @tf.function."
+            "{what} is not allowed. You can attempt the following resolutions to the problem: If \
+             you are running in Graph mode, use Eager execution mode or decorate this function \
+             with @tf.function."
         );
         self.graph_error(&errors::OPERATOR_NOT_ALLOWED, &message)
     }

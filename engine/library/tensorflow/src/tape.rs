@@ -62,11 +62,13 @@ pub(crate) static GRADIENT_TAPE: ClassDef = ClassDef::new(
         ),
         Member::run_only(&[
             tf!(
-                "jacobian(self, target, sources, unconnected_gradients='none', parallel_iterations=None, experimental_use_pfor=True)",
+                "jacobian(self, target, sources, unconnected_gradients='none', \
+                 parallel_iterations=None, experimental_use_pfor=True)",
                 jacobian
             ),
             tf!(
-                "batch_jacobian(self, target, source, unconnected_gradients='none', parallel_iterations=None, experimental_use_pfor=True)",
+                "batch_jacobian(self, target, source, unconnected_gradients='none', \
+                 parallel_iterations=None, experimental_use_pfor=True)",
                 jacobian
             ),
             tf!("reset(self)", |_, args| {
@@ -130,11 +132,16 @@ fn source(tf: &Tf, value: &Value) -> Out<Source> {
 fn spend(tf: &Tf, args: &Args) -> Out<std::rc::Rc<TapeObject>> {
     let this = args.this::<TapeObject>()?;
     if this.is_spent.get() && !tf.is_check() {
-        let message = "A non-persistent GradientTape can only be used to compute one set of gradients (or jacobians)";
+        let message = "A non-persistent GradientTape can only be used to compute one set of \
+            gradients (or jacobians)";
         return Err(raise(&RUNTIME_ERROR, message));
     }
     if args["target"].is_none() {
-        return Err(tpulab_python::type_error("Argument `target` should be a list or nested structure of Tensors, Variables or CompositeTensors to be differentiated, but received None.").into());
+        return Err(tpulab_python::type_error(
+            "Argument `target` should be a list or nested structure of Tensors, Variables or \
+             CompositeTensors to be differentiated, but received None.",
+        )
+        .into());
     }
     if !this.is_persistent {
         this.is_spent.set(&tf.vm, true);

@@ -40,8 +40,9 @@ static VARIABLE: ClassDef = ClassDef::new(
     &[
         &[
             tf!(
-                "__init__(self, initial_value, trainable=None, !validate_shape=True, !caching_device=None, name=None, \
-                 !variable_def=None, dtype=None, !import_scope=None, ~constraint=None, synchronization=None, aggregation=None)",
+                "__init__(self, initial_value, trainable=None, !validate_shape=True, \
+                 !caching_device=None, name=None, !variable_def=None, dtype=None, \
+                 !import_scope=None, ~constraint=None, synchronization=None, aggregation=None)",
                 async initialise
             ),
             tf!("assign(self, value, use_locking=False, name=None)", |tf, args| update(
@@ -145,7 +146,8 @@ fn update(
     if args.callee() == "assign" && variable.shape().merge(value.shape()).is_none() {
         let (ours, theirs) = (tf.shape_text(variable.shape())?, tf.shape_text(value.shape())?);
         let message = format!(
-            "Cannot assign value to variable: Shape mismatch.The variable shape {ours}, and the assigned value shape {theirs} are incompatible."
+            "Cannot assign value to variable: Shape mismatch.The variable shape {ours}, and the \
+             assigned value shape {theirs} are incompatible."
         );
         return Err(raise(&VALUE_ERROR, message));
     }

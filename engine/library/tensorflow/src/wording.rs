@@ -10,7 +10,8 @@ macro_rules! absent {
         &[Member::run_only(&[
             $(Member::Constant($name, |_| Err(attribute_error(concat!(
                 "EagerTensor object has no attribute '", $name, "'. \n        If you are looking for numpy-related methods, ",
-                "please run the following:\n        tf.experimental.numpy.experimental_enable_numpy_behavior()\n      "
+                "please run the following:\n        \
+                 tf.experimental.numpy.experimental_enable_numpy_behavior()\n      "
             )))),)*
             $(Member::Constant($other, |_| Err(attribute_error(concat!(
                 "'tensorflow.python.framework.ops.EagerTensor' object has no attribute '", $other, "'"
@@ -33,12 +34,19 @@ pub(crate) fn check_index(tf: &Tf, index: &Value) -> Out<()> {
         }),
         _ => true,
     };
-    match index.to::<Vec<Value>>().unwrap_or_else(|_| vec![index.clone()]).iter().find(|part| !is_valid(part)) {
+    match index
+        .to::<Vec<Value>>()
+        .unwrap_or_else(|_| vec![index.clone()])
+        .iter()
+        .find(|part| !is_valid(part))
+    {
         None => Ok(()),
         Some(part) => Err(type_error(format!(
-            "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar tf.int32/tf.int64 tensors are valid indices, got {}",
+            "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar \
+             tf.int32/tf.int64 tensors are valid indices, got {}",
             tf.vm.run_now(tf.vm.repr(part))?
-        )).into()),
+        ))
+        .into()),
     }
 }
 
@@ -120,7 +128,8 @@ pub(crate) fn of_eager_op(tf: &Tf, args: &Args, error: &Error) -> Option<Fault> 
                     op,
                     String::new(),
                     format!(
-                        "Input to reshape is a tensor with {count} values, but the requested shape {verb} {wanted}"
+                        "Input to reshape is a tensor with {count} values, but the requested \
+                         shape {verb} {wanted}"
                     ),
                     "",
                 )
@@ -154,7 +163,8 @@ pub(crate) fn of_eager_op(tf: &Tf, args: &Args, error: &Error) -> Option<Fault> 
                 let parts = listed()?;
                 let odd = parts.iter().position(|part| part.shape() != parts[0].shape())?;
                 let message = format!(
-                    "Shapes of all inputs must match: values[0].shape = {} != values[{odd}].shape = {}",
+                    "Shapes of all inputs must match: values[0].shape = {} != \
+                     values[{odd}].shape = {}",
                     shape(&parts[0]),
                     shape(&parts[odd])
                 );
@@ -186,17 +196,26 @@ pub(crate) fn of_eager_op(tf: &Tf, args: &Args, error: &Error) -> Option<Fault> 
                 let (count, axis) = (args[1].to::<i64>().ok()?, args.get::<i64>("axis").ok()?);
                 let size = tf.tensor(&args[0]).ok()?.shape().dim(axis).known()?;
                 let message = format!(
-                    "Number of ways to split should evenly divide the split dimension, but got split_dim {axis} (size = {size}) and num_split {count}"
+                    "Number of ways to split should evenly divide the split dimension, but got \
+                     split_dim {axis} (size = {size}) and num_split {count}"
                 );
                 (op, format!("_num_split_{count}"), message, " name: split")
             }
             ("Reshape", "constant") => {
                 let (value, wanted) =
                     (tf.tensor(&args[0]).ok()?, tf.static_shape(&args["shape"]).ok()?);
-                return Some(type_error(format!(
-                    "Eager execution of tf.constant with unsupported shape. Tensor {} (converted from {}) has {} elements, but got `shape` {wanted} with {} elements).",
-                    tpulab_numpy::array_str(&tf.vm, &value).ok()?, tf.vm.run_now(tf.vm.str(&args[0])).ok()?, value.shape().element_count()?, wanted.element_count()?
-                )).into());
+                return Some(
+                    type_error(format!(
+                        "Eager execution of tf.constant with unsupported shape. Tensor {} \
+                         (converted from {}) has {} elements, but got `shape` {wanted} with {} \
+                         elements).",
+                        tpulab_numpy::array_str(&tf.vm, &value).ok()?,
+                        tf.vm.run_now(tf.vm.str(&args[0])).ok()?,
+                        value.shape().element_count()?,
+                        wanted.element_count()?
+                    ))
+                    .into(),
+                );
             }
             _ => return None,
         },
@@ -204,9 +223,10 @@ pub(crate) fn of_eager_op(tf: &Tf, args: &Args, error: &Error) -> Option<Fault> 
             if ["Sqrt", "Exp", "Log", "Sin", "Cos", "Tanh", "Sigmoid"].contains(&op.as_str()) =>
         {
             return Some(invalid_argument(format!(
-                "Value for attr 'T' of {} is not in the list of allowed values: bfloat16, half, float, double, complex64, complex128\n\t; \
-                 NodeDef: {{{{node {op}}}}}; Op<name={op}; signature=x:T -> y:T; attr=T:type,allowed=[DT_BFLOAT16, DT_HALF, DT_FLOAT, \
-                 DT_DOUBLE, DT_COMPLEX64, DT_COMPLEX128]> [Op:{op}] name: ",
+                "Value for attr 'T' of {} is not in the list of allowed values: bfloat16, half, \
+                 float, double, complex64, complex128\n\t; NodeDef: {{{{node {op}}}}}; \
+                 Op<name={op}; signature=x:T -> y:T; attr=T:type,allowed=[DT_BFLOAT16, DT_HALF, \
+                 DT_FLOAT, DT_DOUBLE, DT_COMPLEX64, DT_COMPLEX128]> [Op:{op}] name: ",
                 dtype.core_name()
             )));
         }

@@ -126,18 +126,35 @@ struct Split {
 impl Split {
     fn lengths(&self, inputs: &Inputs, total: Dim) -> Result<Vec<Dim>> {
         match &self.sizes {
-            Sizes::LikeOtherInputs => Ok(inputs.tensors[1..].iter().map(|part| part.shape().dim(self.axis)).collect()),
-            &Sizes::Equal(count) if count == 0 || total.known().is_some_and(|n| n % count as i64 != 0) => {
-                Err(inputs.error(format!("Number of ways to split should evenly divide the split dimension, but got size {total} and num_split {count}")))
+            Sizes::LikeOtherInputs => {
+                Ok(inputs.tensors[1..].iter().map(|part| part.shape().dim(self.axis)).collect())
+            }
+            &Sizes::Equal(count)
+                if count == 0 || total.known().is_some_and(|n| n % count as i64 != 0) =>
+            {
+                Err(inputs.error(format!(
+                    "Number of ways to split should evenly divide the split dimension, but got \
+                     size {total} and num_split {count}"
+                )))
             }
             &Sizes::Equal(count) => Ok(vec![total.combine(count.into(), i64::checked_div); count]),
             Sizes::Given(sizes) => {
-                let given = sizes.iter().filter(|&&size| size != -1).try_fold(0i64, |sum, &size| sum.checked_add(size).filter(|_| size >= 0));
+                let given = sizes
+                    .iter()
+                    .filter(|&&size| size != -1)
+                    .try_fold(0i64, |sum, &size| sum.checked_add(size).filter(|_| size >= 0));
                 let rest = given.map(|given| total.combine(Dim::Known(given), i64::checked_sub));
                 let open = sizes.iter().filter(|&&size| size == -1).count();
-                match rest.filter(|rest| open <= 1 && rest.known().is_none_or(|rest| rest == 0 || (rest > 0 && open == 1))) {
-                    Some(rest) => Ok(sizes.iter().map(|&size| if size == -1 { rest } else { Dim::Known(size) }).collect()),
-                    None => Err(inputs.error(format!("the sizes {sizes:?} do not split a dimension of {total}"))),
+                match rest.filter(|rest| {
+                    open <= 1
+                        && rest.known().is_none_or(|rest| rest == 0 || (rest > 0 && open == 1))
+                }) {
+                    Some(rest) => Ok(sizes
+                        .iter()
+                        .map(|&size| if size == -1 { rest } else { Dim::Known(size) })
+                        .collect()),
+                    None => Err(inputs
+                        .error(format!("the sizes {sizes:?} do not split a dimension of {total}"))),
                 }
             }
         }

@@ -127,7 +127,9 @@ fn automatic_config(layer: &Layer, mut entries: Vec<(Rc<str>, Value)>, call: &Ca
     let values = Nest::of(&layer.vm, &Value::record(own.clone()))?;
     if !values.leaves().iter().all(is_plain) || call.positional.len() > parameters.names.len() {
         let message = format!(
-            "Object {} was created by passing non-serializable argument values in `__init__()`, and therefore the object must override `get_config()` in order to be serializable. Please implement `get_config()`.",
+            "Object {} was created by passing non-serializable argument values in `__init__()`, \
+             and therefore the object must override `get_config()` in order to be serializable. \
+             Please implement `get_config()`.",
             layer.object.class.name
         );
         return Err(Signal::Error(&NOT_IMPLEMENTED_ERROR, message).into());

@@ -96,7 +96,10 @@ pub(crate) async fn setting_object(tf: &Tf, setting: &str, value: &Value) -> Out
 /// The `get` of the module whose objects are settings of this kind.
 macro_rules! get {
     ($kind:literal) => {{
-        async fn get(tf: &tpulab_tensorflow::Tf, args: &tpulab_python::Args) -> tpulab_tensorflow::Out<tpulab_python::Value> {
+        async fn get(
+            tf: &tpulab_tensorflow::Tf,
+            args: &tpulab_python::Args,
+        ) -> tpulab_tensorflow::Out<tpulab_python::Value> {
             Ok($crate::config::setting_object(tf, $kind, &args[0]).await?.into())
         }
         tpulab_tensorflow::tf!("get(identifier)", async get)
@@ -252,8 +255,9 @@ async fn revive_one(tf: &Tf, whole: &Value, depth: usize) -> Out<Value> {
 }
 
 /// Where the classes and functions that a config names are looked for.
-const MODULES: &str = "keras.layers keras keras.initializers keras.regularizers keras.constraints keras.activations \
-    keras.losses keras.metrics keras.optimizers keras.optimizers.schedules keras.mixed_precision";
+const MODULES: &str = "keras.layers keras keras.initializers keras.regularizers \
+    keras.constraints keras.activations keras.losses keras.metrics keras.optimizers \
+    keras.optimizers.schedules keras.mixed_precision";
 
 fn locate(tf: &Tf, whole: &Value, kind: &str, name: &str) -> Out<Value> {
     let (registered, module) = (entry(whole, "registered_name")?, entry(whole, "module")?);
@@ -271,10 +275,13 @@ fn locate(tf: &Tf, whole: &Value, kind: &str, name: &str) -> Out<Value> {
     found.ok_or_else(|| {
         match tf.has_keras3() || kind == "function" {
             true => type_error(format!(
-                "Could not locate {kind} '{name}'. Make sure custom classes and functions are decorated with `@keras.saving.register_keras_serializable()`."
+                "Could not locate {kind} '{name}'. Make sure custom classes and functions are \
+                 decorated with `@keras.saving.register_keras_serializable()`."
             )),
             false => value_error(format!(
-                "Unknown layer: '{name}'. Please ensure you are using a `keras.utils.custom_object_scope` and that this object is included in the scope."
+                "Unknown layer: '{name}'. Please ensure you are using a \
+                 `keras.utils.custom_object_scope` and that this object is included in the \
+                 scope."
             )),
         }
         .into()

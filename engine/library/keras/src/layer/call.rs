@@ -183,7 +183,9 @@ impl Layer {
                 && let Ok(text) = tpulab_python::format_scalar(other, "")
             {
                 return Err(value_error(format!(
-                    "Only input tensors may be passed as positional arguments. The following argument value should be passed as a keyword argument: {text} (of type <class '{}'>)",
+                    "Only input tensors may be passed as positional arguments. The following \
+                     argument value should be passed as a keyword argument: {text} (of type \
+                     <class '{}'>)",
                     other.type_name()
                 ))
                 .into());

@@ -24,7 +24,10 @@ impl Layer {
             return Ok(());
         };
         let shape = self.shape_text(shape)?;
-        Err(self.incompatible(&format!("expected axis -1 of input shape to have value {expected}, but received input with shape {shape}")))
+        Err(self.incompatible(&format!(
+            "expected axis -1 of input shape to have value {expected}, but received input with \
+             shape {shape}"
+        )))
     }
 
     pub(crate) fn incompatible(&self, detail: &str) -> Fault {

@@ -8,18 +8,24 @@ use tpulab_tensorflow::{Nest, Out, Tf, symbolic::Operation, tf};
 use super::{LAYER, Layer, masks};
 use crate::session::session;
 
-pub(crate) static INPUT_LAYER: ClassDef = ClassDef::new("keras.layers", "InputLayer", &[&[
-    tf!(
-        "__init__(self, input_shape=None, batch_size=None, dtype=None, *, shape=None, batch_shape=None, batch_input_shape=None, \
-         name=None, !sparse=False, !ragged=False, ~optional=False)",
-        |tf, args| declare(tf, args.object()?, args).map(|_| Value::None)
-    ),
-    Member::run_only(&[tf!("get_config(self)", get_config)]),
-]])
+pub(crate) static INPUT_LAYER: ClassDef = ClassDef::new(
+    "keras.layers",
+    "InputLayer",
+    &[&[
+        tf!(
+            "__init__(self, input_shape=None, batch_size=None, dtype=None, *, shape=None, \
+             batch_shape=None, batch_input_shape=None, name=None, !sparse=False, !ragged=False, \
+             ~optional=False)",
+            |tf, args| declare(tf, args.object()?, args).map(|_| Value::None)
+        ),
+        Member::run_only(&[tf!("get_config(self)", get_config)]),
+    ]],
+)
 .extends(&LAYER);
 
 pub(crate) static INPUT: &[Member] = &[tf!(
-    "Input(shape=None, batch_size=None, name=None, dtype=None, *, batch_shape=None, batch_input_shape=None, !sparse=False, !ragged=False)",
+    "Input(shape=None, batch_size=None, name=None, dtype=None, *, batch_shape=None, \
+     batch_input_shape=None, !sparse=False, !ragged=False)",
     |tf, args| { declare(tf, &Object::new(&tf.vm, tf.vm.class(&INPUT_LAYER)), args) }
 )];
 
@@ -187,7 +193,8 @@ impl Layer {
         }
         if self.has_keras3() && ours.len() != theirs.len() {
             return Err(value_error(format!(
-                "Invalid input shape for input with name '{name}'. Expected shape {expected}, but input has incompatible shape {found}"
+                "Invalid input shape for input with name '{name}'. Expected shape {expected}, \
+                 but input has incompatible shape {found}"
             ))
             .into());
         }

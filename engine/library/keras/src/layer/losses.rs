@@ -20,7 +20,8 @@ fn add_loss(tf: &Tf, args: &Args) -> Out<Value> {
             crate::model::functional::add_symbolic_loss(&layer, loss)?;
         } else if tf.has_keras3() && !tf.is_tensor(loss) {
             return Err(value_error(
-                "`add_loss()` can only be called from inside `build()` or `call()`, on a tensor input.",
+                "`add_loss()` can only be called from inside `build()` or `call()`, on a tensor \
+                 input.",
             )
             .into());
         } else if is_callable {

@@ -155,7 +155,8 @@ impl Layer {
         if !tf.is_check() && value.is_instance(&LAYER) && object.any_payload().is_none() {
             let class = &object.class.name;
             return Err(tpulab_python::runtime_error(format!(
-                "In layer '{class}', you forgot to call `super().__init__()` as the first statement in the `__init__()` method. Go add it!"
+                "In layer '{class}', you forgot to call `super().__init__()` as the first \
+                 statement in the `__init__()` method. Go add it!"
             ))
             .into());
         }

@@ -9,8 +9,9 @@ use crate::{config::setting_object, initializers::initial_value, session::sessio
 
 pub(super) static MEMBERS: &[Member] = &[
     tf!(
-        "add_weight(self, *args, name=None, shape=None, dtype=None, initializer=None, regularizer=None, trainable=True, \
-         constraint=None, autocast=True, experimental_autocast=True, ~aggregation=None)",
+        "add_weight(self, *args, name=None, shape=None, dtype=None, initializer=None, \
+         regularizer=None, trainable=True, constraint=None, autocast=True, \
+         experimental_autocast=True, ~aggregation=None)",
         async add_weight
     ),
     Member::Alias("add_variable", "add_weight"),
@@ -49,7 +50,8 @@ fn created(tf: &Tf, this: &Value) -> Out<Weights> {
         && !is_building()
     {
         return Err(value_error(format!(
-            "Weights for model '{}' have not yet been created. Weights are created when the model is first called on inputs or `build()` is called with an `input_shape`.",
+            "Weights for model '{}' have not yet been created. Weights are created when the \
+             model is first called on inputs or `build()` is called with an `input_shape`.",
             layer.name()
         ))
         .into());
@@ -166,7 +168,8 @@ async fn add_weight(tf: &Tf, args: &Args) -> Out<Value> {
     if let Some(name) = first.and_then(Value::as_str).filter(|_| tf.has_keras3() && !tf.is_check())
     {
         return Err(value_error(format!(
-            "`name` must be passed as a keyword argument. Received: add_weight('{name}', ...). Use: add_weight(shape=..., name='{name}')."
+            "`name` must be passed as a keyword argument. Received: add_weight('{name}', ...). \
+             Use: add_weight(shape=..., name='{name}')."
         ))
         .into());
     }
@@ -224,7 +227,8 @@ fn set_weights(tf: &Tf, args: &Args) -> Out<Value> {
         let (given, expected) = (values.len(), weights.len());
         let name = if tf.has_keras3() { format!("'{name}'") } else { format!("\"{name}\"") };
         let message = format!(
-            "You called `set_weights(weights)` on layer {name} with a weight list of length {given}, but the layer was expecting {expected} weights."
+            "You called `set_weights(weights)` on layer {name} with a weight list of length \
+             {given}, but the layer was expecting {expected} weights."
         );
         return Err(value_error(message).into());
     }
@@ -233,7 +237,11 @@ fn set_weights(tf: &Tf, args: &Args) -> Out<Value> {
         let value = tf.tensor_as(value, variable.dtype())?;
         if variable.shape().merge(value.shape()).is_none() {
             let (ours, theirs) = (tf.shape_text(variable.shape())?, tf.shape_text(value.shape())?);
-            return Err(value_error(format!("Layer {name} weight shape {ours} is not compatible with provided weight shape {theirs}.")).into());
+            return Err(value_error(format!(
+                "Layer {name} weight shape {ours} is not compatible with provided weight shape \
+                 {theirs}."
+            ))
+            .into());
         }
         tf.assign(&variable, &value)?;
     }

@@ -11,7 +11,8 @@ static PYTHON: Source = Source(include_str!("attention.py"));
 
 const BUILD_SCALE: Member = tf!("build(self, input_shape)", async build_scale);
 const OUTLINE: Member = tf!(
-    "call(self, inputs, mask=None, training=None, !return_attention_scores=False, use_causal_mask=False)",
+    "call(self, inputs, mask=None, training=None, !return_attention_scores=False, \
+     use_causal_mask=False)",
     |tf, args| {
         let layer = Layer::of(tf, &args[0])?;
         let inputs = layer.tensor_list(&args["inputs"])?;
@@ -23,15 +24,17 @@ const OUTLINE: Member = tf!(
 
 layers! {
     MULTI_HEAD "MultiHeadAttention" (
-        "num_heads, key_dim, value_dim=None, dropout=0.0, use_bias=True, output_shape=None, attention_axes=None, *, \
-         kernel_initializer='glorot_uniform', bias_initializer='zeros', kernel_regularizer=None, bias_regularizer=None, \
-         kernel_constraint=None, bias_constraint=None, flash_attention=None, seed=None"
+        "num_heads, key_dim, value_dim=None, dropout=0.0, use_bias=True, output_shape=None, \
+         attention_axes=None, *, kernel_initializer='glorot_uniform', bias_initializer='zeros', \
+         kernel_regularizer=None, bias_regularizer=None, kernel_constraint=None, \
+         bias_constraint=None, flash_attention=None, seed=None"
     ) [
         KEEPS_MASK,
         composed!(PYTHON, "MultiHeadAttention"),
         tf!("build(self, query_shape, value_shape, key_shape=None)", async build),
         tf!(
-            "call(self, query, value, key=None, attention_mask=None, return_attention_scores=False, training=None, use_causal_mask=False, **masks)",
+            "call(self, query, value, key=None, attention_mask=None, \
+             return_attention_scores=False, training=None, use_causal_mask=False, **masks)",
             attend_with_heads
         ),
     ]

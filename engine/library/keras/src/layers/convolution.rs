@@ -20,28 +20,33 @@ macro_rules! parameters {
     };
     (plain) => {
         parameters!(
-            "filters, kernel_size, strides=1, padding='valid', data_format=None, dilation_rate=1, groups=1",
+            "filters, kernel_size, strides=1, padding='valid', data_format=None, \
+             dilation_rate=1, groups=1",
             "kernel_initializer='glorot_uniform', bias_initializer='zeros', kernel_regularizer=None, *, kernel_constraint=None"
         )
     };
     (transposed) => {
         parameters!(
-            "filters, kernel_size, strides=1, padding='valid', output_padding=None, data_format=None, dilation_rate=1",
+            "filters, kernel_size, strides=1, padding='valid', output_padding=None, \
+             data_format=None, dilation_rate=1",
             "kernel_initializer='glorot_uniform', bias_initializer='zeros', kernel_regularizer=None, *, kernel_constraint=None"
         )
     };
     (depthwise) => {
         parameters!(
-            "kernel_size, strides=1, padding='valid', depth_multiplier=1, data_format=None, dilation_rate=1",
-            "depthwise_initializer='glorot_uniform', bias_initializer='zeros', depthwise_regularizer=None, *, \
-             depthwise_constraint=None, kernel_initializer=None"
+            "kernel_size, strides=1, padding='valid', depth_multiplier=1, data_format=None, \
+             dilation_rate=1",
+            "depthwise_initializer='glorot_uniform', bias_initializer='zeros', \
+             depthwise_regularizer=None, *, depthwise_constraint=None, kernel_initializer=None"
         )
     };
     (separable) => {
         parameters!(
-            "filters, kernel_size, strides=1, padding='valid', data_format=None, dilation_rate=1, depth_multiplier=1",
-            "depthwise_initializer='glorot_uniform', pointwise_initializer='glorot_uniform', bias_initializer='zeros', *, \
-             depthwise_regularizer=None, pointwise_regularizer=None, depthwise_constraint=None, pointwise_constraint=None, \
+            "filters, kernel_size, strides=1, padding='valid', data_format=None, \
+             dilation_rate=1, depth_multiplier=1",
+            "depthwise_initializer='glorot_uniform', pointwise_initializer='glorot_uniform', \
+             bias_initializer='zeros', *, depthwise_regularizer=None, \
+             pointwise_regularizer=None, depthwise_constraint=None, pointwise_constraint=None, \
              kernel_initializer=None"
         )
     };
@@ -54,12 +59,20 @@ layers! {
     CONV_1D "Conv1D" | "Convolution1D" (parameters!(plain)) [spatial!(1), SETTLE, BUILD, CALL]
     CONV_2D "Conv2D" | "Convolution2D" (parameters!(plain)) [spatial!(2), SETTLE, BUILD, CALL]
     CONV_3D "Conv3D" | "Convolution3D" (parameters!(plain)) [spatial!(3), SETTLE, BUILD, CALL]
-    TRANSPOSED_1D "Conv1DTranspose" | "Convolution1DTranspose" (parameters!(transposed)) [spatial!(1), SETTLE, BUILD, CALL]
-    TRANSPOSED_2D "Conv2DTranspose" | "Convolution2DTranspose" (parameters!(transposed)) [spatial!(2), SETTLE, BUILD, CALL]
+    TRANSPOSED_1D "Conv1DTranspose" | "Convolution1DTranspose" (parameters!(transposed)) [
+        spatial!(1), SETTLE, BUILD, CALL,
+    ]
+    TRANSPOSED_2D "Conv2DTranspose" | "Convolution2DTranspose" (parameters!(transposed)) [
+        spatial!(2), SETTLE, BUILD, CALL,
+    ]
     DEPTHWISE_1D "DepthwiseConv1D" (parameters!(depthwise)) [spatial!(1), SETTLE, BUILD, CALL]
     DEPTHWISE_2D "DepthwiseConv2D" (parameters!(depthwise)) [spatial!(2), SETTLE, BUILD, CALL]
-    SEPARABLE_1D "SeparableConv1D" | "SeparableConvolution1D" (parameters!(separable)) [spatial!(1), SETTLE, BUILD, CALL]
-    SEPARABLE_2D "SeparableConv2D" | "SeparableConvolution2D" (parameters!(separable)) [spatial!(2), SETTLE, BUILD, CALL]
+    SEPARABLE_1D "SeparableConv1D" | "SeparableConvolution1D" (parameters!(separable)) [
+        spatial!(1), SETTLE, BUILD, CALL,
+    ]
+    SEPARABLE_2D "SeparableConv2D" | "SeparableConvolution2D" (parameters!(separable)) [
+        spatial!(2), SETTLE, BUILD, CALL,
+    ]
 }
 
 #[derive(Clone, Copy)]
@@ -103,7 +116,8 @@ async fn build(tf: &Tf, args: &Args) -> Out<Value> {
         && channels % groups != 0
     {
         return Err(value_error(format!(
-            "The number of input channels must be evenly divisible by the number of groups. Received groups={groups}, but the input has {channels} channels."
+            "The number of input channels must be evenly divisible by the number of groups. \
+             Received groups={groups}, but the input has {channels} channels."
         ))
         .into());
     }

@@ -11,20 +11,28 @@ static PYTHON: Source = Source(include_str!("dense.py"));
 
 layers! {
     DENSE "Dense" (
-        "units, activation=None, use_bias=True, kernel_initializer='glorot_uniform', bias_initializer='zeros', \
-         kernel_regularizer=None, bias_regularizer=None, activity_regularizer=None, kernel_constraint=None, bias_constraint=None, \
-         *, ~quantization_config=None"
-    ) [composed!(PYTHON, "Dense"), KEEPS_MASK, tf!("build(self, input_shape)", async build), tf!("call(self, inputs)", async call)]
+        "units, activation=None, use_bias=True, kernel_initializer='glorot_uniform', \
+         bias_initializer='zeros', kernel_regularizer=None, bias_regularizer=None, \
+         activity_regularizer=None, kernel_constraint=None, bias_constraint=None, *, \
+         ~quantization_config=None"
+    ) [
+        composed!(PYTHON, "Dense"), KEEPS_MASK,
+        tf!("build(self, input_shape)", async build),
+        tf!("call(self, inputs)", async call),
+    ]
 
     EMBEDDING "Embedding" ("") [
         tf!(
-            "__init__(self, input_dim, output_dim, embeddings_initializer='uniform', embeddings_regularizer=None, *, \
-             activity_regularizer=None, embeddings_constraint=None, mask_zero=False, input_length=None, weights=None, **kwargs)",
+            "__init__(self, input_dim, output_dim, embeddings_initializer='uniform', \
+             embeddings_regularizer=None, *, activity_regularizer=None, \
+             embeddings_constraint=None, mask_zero=False, input_length=None, weights=None, \
+             **kwargs)",
             async construct_embedding
         ),
         tf!("build(self, input_shape=None)", async build_embedding),
         forward!(|layer, ids| {
-            let ids = if matches!(ids.dtype(), Some(DType::I32 | DType::I64)) { ids.clone() } else { layer.cast_to(ids, DType::I32)? };
+            let is_index = matches!(ids.dtype(), Some(DType::I32 | DType::I64));
+            let ids = if is_index { ids.clone() } else { layer.cast_to(ids, DType::I32)? };
             Ok(layer.gather(&layer.weight("embeddings")?, &ids, 0)?)
         }),
         Member::run_only(&[op!("__nonzero__(self, inputs)", |tf, args| {
@@ -36,8 +44,9 @@ layers! {
 
     ; run_only
     EINSUM_DENSE "EinsumDense" (
-        "equation, output_shape, activation=None, bias_axes=None, kernel_initializer='glorot_uniform', bias_initializer='zeros', \
-         kernel_regularizer=None, bias_regularizer=None, *, kernel_constraint=None, bias_constraint=None"
+        "equation, output_shape, activation=None, bias_axes=None, \
+         kernel_initializer='glorot_uniform', bias_initializer='zeros', kernel_regularizer=None, \
+         bias_regularizer=None, *, kernel_constraint=None, bias_constraint=None"
     ) [composed!(PYTHON, "EinsumDense")]
 }
 

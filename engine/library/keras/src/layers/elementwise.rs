@@ -41,8 +41,12 @@ layers! {
         forward!(|layer, x| layer.opaque_op("Mul", &[x], x.spec().clone())),
     ]
     IDENTITY "Identity" ("") [KEEPS_MASK_IN_KERAS3]
-    ACTIVITY_REGULARIZATION "ActivityRegularization" ("l1=0.0, l2=0.0") [KEEPS_MASK, composed!(PYTHON, "ActivityRegularization")]
-    ELU "ELU" ("alpha=1.0") [KEEPS_MASK, forward!(|layer, x| Ok(elu(layer, x, layer.get("alpha")?)?))]
+    ACTIVITY_REGULARIZATION "ActivityRegularization" ("l1=0.0, l2=0.0") [
+        KEEPS_MASK, composed!(PYTHON, "ActivityRegularization"),
+    ]
+    ELU "ELU" ("alpha=1.0") [
+        KEEPS_MASK, forward!(|layer, x| Ok(elu(layer, x, layer.get("alpha")?)?)),
+    ]
     PRELU "PReLU" ("alpha_initializer='zeros', alpha_regularizer=None, alpha_constraint=None, shared_axes=None") [
         KEEPS_MASK,
         tf!("build(self, input_shape)", async build_slopes),

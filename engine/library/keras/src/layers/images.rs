@@ -39,10 +39,18 @@ macro_rules! warping {
 }
 
 layers! {
-    ROTATION "RandomRotation" (warping!("factor")) [TAKES_DATA, Member::run_only(WARPING), composed!(PYTHON, "RandomRotation"), WARP]
-    ZOOM "RandomZoom" (warping!("height_factor, width_factor=None")) [TAKES_DATA, Member::run_only(WARPING), composed!(PYTHON, "RandomZoom"), WARP]
-    TRANSLATION "RandomTranslation" (warping!("height_factor, width_factor")) [TAKES_DATA, Member::run_only(WARPING), composed!(PYTHON, "RandomTranslation"), WARP]
-    FLIP "RandomFlip" ("mode='horizontal_and_vertical', seed=None") [TAKES_DATA, composed!(PYTHON, "RandomFlip"), augmenting!("ReverseV2")]
+    ROTATION "RandomRotation" (warping!("factor")) [
+        TAKES_DATA, Member::run_only(WARPING), composed!(PYTHON, "RandomRotation"), WARP,
+    ]
+    ZOOM "RandomZoom" (warping!("height_factor, width_factor=None")) [
+        TAKES_DATA, Member::run_only(WARPING), composed!(PYTHON, "RandomZoom"), WARP,
+    ]
+    TRANSLATION "RandomTranslation" (warping!("height_factor, width_factor")) [
+        TAKES_DATA, Member::run_only(WARPING), composed!(PYTHON, "RandomTranslation"), WARP,
+    ]
+    FLIP "RandomFlip" ("mode='horizontal_and_vertical', seed=None") [
+        TAKES_DATA, composed!(PYTHON, "RandomFlip"), augmenting!("ReverseV2"),
+    ]
     CONTRAST "RandomContrast" ("factor, *, value_range=(0, 255), seed=None") [
         TAKES_DATA, composed!(PYTHON, "RandomContrast"), augmenting!("AdjustContrastv2"),
     ]
@@ -50,11 +58,16 @@ layers! {
         TAKES_DATA, composed!(PYTHON, "RandomBrightness"), augmenting!("AddV2"),
     ]
     RANDOM_CROP "RandomCrop" ("height, width, seed=None") [
-        TAKES_DATA, composed!(PYTHON, "RandomCrop"), forward!(|layer, x| reframe(layer, x, "Slice")),
+        TAKES_DATA, composed!(PYTHON, "RandomCrop"),
+        forward!(|layer, x| reframe(layer, x, "Slice")),
     ]
-    CENTER_CROP "CenterCrop" ("height, width") [TAKES_DATA, composed!(PYTHON, "CenterCrop"), forward!(|layer, x| reframe(layer, x, "Slice"))]
+    CENTER_CROP "CenterCrop" ("height, width") [
+        TAKES_DATA, composed!(PYTHON, "CenterCrop"),
+        forward!(|layer, x| reframe(layer, x, "Slice")),
+    ]
     RESIZING "Resizing" ("height, width, interpolation='bilinear', crop_to_aspect_ratio=False") [
-        TAKES_DATA, composed!(PYTHON, "Resizing"), forward!(|layer, x| reframe(layer, x, "ResizeBilinear")),
+        TAKES_DATA, composed!(PYTHON, "Resizing"),
+        forward!(|layer, x| reframe(layer, x, "ResizeBilinear")),
     ]
 }
 

@@ -16,11 +16,26 @@ macro_rules! combining {
 static PYTHON: Source = Source(include_str!("merge.py"));
 
 layers! {
-    ADD "Add" ("") [KEEPS_MASK, composed!(PYTHON, "Elementwise"), combining!(|layer, inputs| fold(layer, inputs, Runtime::add))]
-    SUBTRACT "Subtract" ("") [KEEPS_MASK, composed!(PYTHON, "Elementwise"), combining!(|layer, inputs| fold(layer, inputs, Runtime::sub))]
-    MULTIPLY "Multiply" ("") [KEEPS_MASK, composed!(PYTHON, "Elementwise"), combining!(|layer, inputs| fold(layer, inputs, Runtime::mul))]
-    MAXIMUM "Maximum" ("") [KEEPS_MASK, composed!(PYTHON, "Elementwise"), combining!(|layer, inputs| fold(layer, inputs, Runtime::maximum))]
-    MINIMUM "Minimum" ("") [KEEPS_MASK, composed!(PYTHON, "Elementwise"), combining!(|layer, inputs| fold(layer, inputs, Runtime::minimum))]
+    ADD "Add" ("") [
+        KEEPS_MASK, composed!(PYTHON, "Elementwise"),
+        combining!(|layer, inputs| fold(layer, inputs, Runtime::add)),
+    ]
+    SUBTRACT "Subtract" ("") [
+        KEEPS_MASK, composed!(PYTHON, "Elementwise"),
+        combining!(|layer, inputs| fold(layer, inputs, Runtime::sub)),
+    ]
+    MULTIPLY "Multiply" ("") [
+        KEEPS_MASK, composed!(PYTHON, "Elementwise"),
+        combining!(|layer, inputs| fold(layer, inputs, Runtime::mul)),
+    ]
+    MAXIMUM "Maximum" ("") [
+        KEEPS_MASK, composed!(PYTHON, "Elementwise"),
+        combining!(|layer, inputs| fold(layer, inputs, Runtime::maximum)),
+    ]
+    MINIMUM "Minimum" ("") [
+        KEEPS_MASK, composed!(PYTHON, "Elementwise"),
+        combining!(|layer, inputs| fold(layer, inputs, Runtime::minimum)),
+    ]
     AVERAGE "Average" ("") [
         KEEPS_MASK,
         composed!(PYTHON, "Elementwise"),

@@ -22,7 +22,8 @@ static PYTHON: Source = Source(include_str!("normalization.py"));
 macro_rules! parameters {
     ($leading:literal, $trailing:literal) => {
         concat!(
-            $leading, ", epsilon=0.001, center=True, scale=True, beta_initializer='zeros', gamma_initializer='ones', ", $trailing,
+            $leading, ", epsilon=0.001, center=True, scale=True, beta_initializer='zeros', \
+                gamma_initializer='ones', ", $trailing,
             "beta_regularizer=None, gamma_regularizer=None, beta_constraint=None, gamma_constraint=None"
         )
     };
@@ -33,15 +34,24 @@ const BUILD: tpulab_python::Member = tf!("build(self, input_shape)", async build
 layers! {
     BATCH_NORMALIZATION "BatchNormalization" (parameters!(
         "axis=-1, momentum=0.99",
-        "moving_mean_initializer='zeros', moving_variance_initializer='ones', *, synchronized=False, fused=None, "
+        "moving_mean_initializer='zeros', moving_variance_initializer='ones', *, \
+         synchronized=False, fused=None, "
     )) [KEEPS_MASK, BUILD, tf!("call(self, inputs, training=None, mask=None)", normalise_batch)]
 
-    LAYER_NORMALIZATION "LayerNormalization" (parameters!("axis=-1", "")) [KEEPS_MASK, BUILD, tf!("call(self, inputs)", normalise_samples)]
+    LAYER_NORMALIZATION "LayerNormalization" (parameters!("axis=-1", "")) [
+        KEEPS_MASK, BUILD, tf!("call(self, inputs)", normalise_samples),
+    ]
 
     ; run_only
-    GROUP_NORMALIZATION "GroupNormalization" (parameters!("groups=32, ~axis=-1", "")) [KEEPS_MASK, BUILD, composed!(PYTHON, "GroupNormalization")]
-    UNIT_NORMALIZATION "UnitNormalization" ("axis=-1") [KEEPS_MASK, composed!(PYTHON, "UnitNormalization")]
-    RMS_NORMALIZATION "RMSNormalization" ("~axis=-1, epsilon=0.000001") [composed!(PYTHON, "RMSNormalization")]
+    GROUP_NORMALIZATION "GroupNormalization" (parameters!("groups=32, ~axis=-1", "")) [
+        KEEPS_MASK, BUILD, composed!(PYTHON, "GroupNormalization"),
+    ]
+    UNIT_NORMALIZATION "UnitNormalization" ("axis=-1") [
+        KEEPS_MASK, composed!(PYTHON, "UnitNormalization"),
+    ]
+    RMS_NORMALIZATION "RMSNormalization" ("~axis=-1, epsilon=0.000001") [
+        composed!(PYTHON, "RMSNormalization"),
+    ]
 }
 
 /// The axes of an input that a layer's `axis` names: those along which it has weights.
@@ -55,12 +65,17 @@ impl<'a> Axes<'a> {
     pub(super) fn of(layer: &Layer, shape: &'a Shape) -> Out<Axes<'a>> {
         let from_end = |axis: i64| {
             match shape.rank() {
-            // Of an input of unknown rank, the last axis is nearly always meant.
-            None => Ok(-1),
-            Some(rank) => resolve_axis(axis, rank).map(|at| at as i64 - rank as i64).ok_or_else(|| {
-                value_error(format!("Invalid value for `axis`: {axis} is out of bounds for an input of shape {shape}."))
-            }),
-        }
+                // Of an input of unknown rank, the last axis is nearly always meant.
+                None => Ok(-1),
+                Some(rank) => {
+                    resolve_axis(axis, rank).map(|at| at as i64 - rank as i64).ok_or_else(|| {
+                        value_error(format!(
+                            "Invalid value for `axis`: {axis} is out of bounds for an input of \
+                             shape {shape}."
+                        ))
+                    })
+                }
+            }
         };
         let given = layer.axes(&layer.attr("axis")?)?.unwrap_or_default();
         let mut named = given.into_iter().map(from_end).collect::<Result<Vec<_>, _>>()?;

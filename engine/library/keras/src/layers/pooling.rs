@@ -32,12 +32,24 @@ layers! {
     AVERAGE_1D "AveragePooling1D" | "AvgPool1D" (parameters!(window)) [spatial!(1), SETTLE, AVERAGE]
     AVERAGE_2D "AveragePooling2D" | "AvgPool2D" (parameters!(window)) [spatial!(2), SETTLE, AVERAGE]
     AVERAGE_3D "AveragePooling3D" | "AvgPool3D" (parameters!(window)) [spatial!(3), SETTLE, AVERAGE]
-    GLOBAL_MAX_1D "GlobalMaxPooling1D" | "GlobalMaxPool1D" (parameters!(global)) [spatial!(1), GLOBAL_MAX]
-    GLOBAL_MAX_2D "GlobalMaxPooling2D" | "GlobalMaxPool2D" (parameters!(global)) [spatial!(2), GLOBAL_MAX]
-    GLOBAL_MAX_3D "GlobalMaxPooling3D" | "GlobalMaxPool3D" (parameters!(global)) [spatial!(3), GLOBAL_MAX]
-    GLOBAL_AVERAGE_1D "GlobalAveragePooling1D" | "GlobalAvgPool1D" (parameters!(global)) [spatial!(1), tf!("call(self, inputs, mask=None)", average_steps)]
-    GLOBAL_AVERAGE_2D "GlobalAveragePooling2D" | "GlobalAvgPool2D" (parameters!(global)) [spatial!(2), GLOBAL_AVERAGE]
-    GLOBAL_AVERAGE_3D "GlobalAveragePooling3D" | "GlobalAvgPool3D" (parameters!(global)) [spatial!(3), GLOBAL_AVERAGE]
+    GLOBAL_MAX_1D "GlobalMaxPooling1D" | "GlobalMaxPool1D" (parameters!(global)) [
+        spatial!(1), GLOBAL_MAX,
+    ]
+    GLOBAL_MAX_2D "GlobalMaxPooling2D" | "GlobalMaxPool2D" (parameters!(global)) [
+        spatial!(2), GLOBAL_MAX,
+    ]
+    GLOBAL_MAX_3D "GlobalMaxPooling3D" | "GlobalMaxPool3D" (parameters!(global)) [
+        spatial!(3), GLOBAL_MAX,
+    ]
+    GLOBAL_AVERAGE_1D "GlobalAveragePooling1D" | "GlobalAvgPool1D" (parameters!(global)) [
+        spatial!(1), tf!("call(self, inputs, mask=None)", average_steps),
+    ]
+    GLOBAL_AVERAGE_2D "GlobalAveragePooling2D" | "GlobalAvgPool2D" (parameters!(global)) [
+        spatial!(2), GLOBAL_AVERAGE,
+    ]
+    GLOBAL_AVERAGE_3D "GlobalAveragePooling3D" | "GlobalAvgPool3D" (parameters!(global)) [
+        spatial!(3), GLOBAL_AVERAGE,
+    ]
 }
 
 type Pool = fn(&Runtime, &Tensor, [usize; 2], [usize; 2], Padding) -> Result<Tensor>;

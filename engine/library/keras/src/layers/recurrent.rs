@@ -15,15 +15,17 @@ macro_rules! parameters {
     (cell $leading:literal, $own:literal) => {
         concat!(
             $leading,
-            ", use_bias=True, kernel_initializer='glorot_uniform', recurrent_initializer='orthogonal', bias_initializer='zeros', *, ",
+            ", use_bias=True, kernel_initializer='glorot_uniform', \
+             recurrent_initializer='orthogonal', bias_initializer='zeros', *, ",
             $own,
-            "kernel_regularizer=None, recurrent_regularizer=None, bias_regularizer=None, kernel_constraint=None, \
-             recurrent_constraint=None, bias_constraint=None, dropout=0.0, recurrent_dropout=0.0, seed=None, implementation=2"
+            "kernel_regularizer=None, recurrent_regularizer=None, bias_regularizer=None, \
+             kernel_constraint=None, recurrent_constraint=None, bias_constraint=None, \
+             dropout=0.0, recurrent_dropout=0.0, seed=None, implementation=2"
         )
     };
     (loop) => {
-        "return_sequences=False, return_state=False, go_backwards=False, stateful=False, unroll=False, \
-         zero_output_for_mask=False, !time_major=False"
+        "return_sequences=False, return_state=False, go_backwards=False, stateful=False, \
+         unroll=False, zero_output_for_mask=False, !time_major=False"
     };
     ($leading:literal, $own:literal) => {
         concat!(parameters!(cell $leading, $own), ", use_cudnn='auto', ", parameters!(loop))
@@ -36,7 +38,8 @@ const RECORD: Member =
 
 layers! {
     LSTM: RNN "LSTM" (parameters!("units, activation='tanh', recurrent_activation=...", "unit_forget_bias=True, ")) [
-        composed!(PYTHON, "Loop"), composed!(PYTHON, "OwnCell"), composed!(CELLS, "Gated"), composed!(CELLS, "LSTM"), BUILD,
+        composed!(PYTHON, "Loop"), composed!(PYTHON, "OwnCell"), composed!(CELLS, "Gated"),
+        composed!(CELLS, "LSTM"), BUILD,
         tf!("call(self, inputs, initial_state=None, mask=None, training=None)", call),
         Member::run_only(&[tf!("__fused__(self, inputs, initial_state)", |tf, args| {
             let outputs = fused(&Layer::of(tf, &args[0])?, args)?;
@@ -44,10 +47,12 @@ layers! {
         })]),
     ]
     GRU: RNN "GRU" (parameters!("units, activation='tanh', recurrent_activation='sigmoid'", "reset_after=True, ")) [
-        composed!(PYTHON, "Loop"), composed!(PYTHON, "OwnCell"), composed!(CELLS, "Gated"), composed!(CELLS, "GRU"), BUILD, RECORD,
+        composed!(PYTHON, "Loop"), composed!(PYTHON, "OwnCell"), composed!(CELLS, "Gated"),
+        composed!(CELLS, "GRU"), BUILD, RECORD,
     ]
     SIMPLE: RNN "SimpleRNN" (parameters!("units, activation='tanh'", "")) [
-        composed!(PYTHON, "Loop"), composed!(PYTHON, "OwnCell"), composed!(CELLS, "Gated"), composed!(CELLS, "SimpleRNN"), BUILD, RECORD,
+        composed!(PYTHON, "Loop"), composed!(PYTHON, "OwnCell"), composed!(CELLS, "Gated"),
+        composed!(CELLS, "SimpleRNN"), BUILD, RECORD,
     ]
 
     ; run_only
@@ -57,9 +62,13 @@ layers! {
     GRU_CELL "GRUCell" (parameters!(cell "units, activation='tanh', recurrent_activation='sigmoid'", "reset_after=True, ")) [
         composed!(CELLS, "Cell"), composed!(CELLS, "Gated"), composed!(CELLS, "GRU"), BUILD,
     ]
-    SIMPLE_CELL "SimpleRNNCell" (parameters!(cell "units, activation='tanh'", "")) [composed!(CELLS, "Cell"), composed!(CELLS, "Gated"), composed!(CELLS, "SimpleRNN"), BUILD]
+    SIMPLE_CELL "SimpleRNNCell" (parameters!(cell "units, activation='tanh'", "")) [
+        composed!(CELLS, "Cell"), composed!(CELLS, "Gated"), composed!(CELLS, "SimpleRNN"), BUILD,
+    ]
     STACKED_CELLS "StackedRNNCells" ("cells") [composed!(CELLS, "StackedRNNCells")]
-    RNN "RNN" (concat!("cell, ", parameters!(loop))) [KEEPS_MASK_IN_KERAS2, composed!(PYTHON, "RNN"), composed!(PYTHON, "Loop")]
+    RNN "RNN" (concat!("cell, ", parameters!(loop))) [
+        KEEPS_MASK_IN_KERAS2, composed!(PYTHON, "RNN"), composed!(PYTHON, "Loop"),
+    ]
 }
 
 /// Each kind of layer, the name of its cell, and how many gates it has.

@@ -15,18 +15,30 @@ layers! {
         Ok(layer.tile(&layer.expand_dims(x, 1)?, &multiples)?)
     })]
     PADDING_1D "ZeroPadding1D" ("padding=1") [forward!(|layer, x| pad(layer, x, 1))]
-    PADDING_2D "ZeroPadding2D" ("padding=1, !data_format=None") [forward!(|layer, x| pad(layer, x, 2))]
+    PADDING_2D "ZeroPadding2D" ("padding=1, !data_format=None") [
+        forward!(|layer, x| pad(layer, x, 2)),
+    ]
     CROPPING_1D "Cropping1D" ("cropping=1") [forward!(|layer, x| crop(layer, x, 1))]
-    CROPPING_2D "Cropping2D" ("cropping=0, !data_format=None") [forward!(|layer, x| crop(layer, x, 2))]
-    PADDING_3D "ZeroPadding3D" ("padding=1, !data_format=None") [forward!(|layer, x| pad(layer, x, 3))]
-    CROPPING_3D "Cropping3D" ("cropping=1, !data_format=None") [forward!(|layer, x| crop(layer, x, 3))]
+    CROPPING_2D "Cropping2D" ("cropping=0, !data_format=None") [
+        forward!(|layer, x| crop(layer, x, 2)),
+    ]
+    PADDING_3D "ZeroPadding3D" ("padding=1, !data_format=None") [
+        forward!(|layer, x| pad(layer, x, 3)),
+    ]
+    CROPPING_3D "Cropping3D" ("cropping=1, !data_format=None") [
+        forward!(|layer, x| crop(layer, x, 3)),
+    ]
     UPSAMPLING_1D "UpSampling1D" ("size=2") [forward!(|layer, x| upsample(layer, x, 1))]
     UPSAMPLING_2D "UpSampling2D" ("size=2, !data_format=None, interpolation='nearest'") [
         forward!(|layer, x| upsample(layer, x, 2)),
         composed!(super::images::PYTHON, "UpSampling2D"),
     ]
-    UPSAMPLING_3D "UpSampling3D" ("size=2, !data_format=None") [forward!(|layer, x| upsample(layer, x, 3))]
-    PERMUTE "Permute" ("dims") [forward!(|layer, x| Ok(layer.transpose(x, Some(&[vec![0], layer.get("dims")?].concat()))?))]
+    UPSAMPLING_3D "UpSampling3D" ("size=2, !data_format=None") [
+        forward!(|layer, x| upsample(layer, x, 3)),
+    ]
+    PERMUTE "Permute" ("dims") [
+        forward!(|layer, x| Ok(layer.transpose(x, Some(&[vec![0], layer.get("dims")?].concat()))?)),
+    ]
 }
 
 /// The amounts before and after each spatial axis, given at any level of detail.

@@ -124,7 +124,8 @@ async fn joined_batches(tf: &Tf, data: &Value) -> Out<Tensor> {
     let batches = tf.vm.collect(data).await?;
     if let Some(other) = batches.iter().find(|batch| !is_array(batch)) {
         return Err(type_error(format!(
-            "adapt() expects an iterable that yields arrays or tensors with a `.shape` attribute (e.g. numpy arrays or backend tensors). Got an element of type {}.",
+            "adapt() expects an iterable that yields arrays or tensors with a `.shape` attribute \
+             (e.g. numpy arrays or backend tensors). Got an element of type {}.",
             other.type_name()
         ))
         .into());

@@ -20,12 +20,14 @@ const ADAPT: Member = tf!("adapt(self, data, *args, **kwargs)", |_, _| Ok(Value:
 
 layers! {
     TEXT_VECTORIZATION "TextVectorization" (
-        "max_tokens=None, standardize='lower_and_strip_punctuation', split='whitespace', ngrams=None, output_mode='int', \
-         output_sequence_length=None, pad_to_max_tokens=False, vocabulary=None, idf_weights=None, *, ~encoding='utf-8'"
+        "max_tokens=None, standardize='lower_and_strip_punctuation', split='whitespace', \
+         ngrams=None, output_mode='int', output_sequence_length=None, pad_to_max_tokens=False, \
+         vocabulary=None, idf_weights=None, *, ~encoding='utf-8'"
     ) [TAKES_DATA, composed!(PYTHON, "TextVectorization"), Member::run_only(VOCABULARY), ADAPT, forward!(vectorise)]
     STRING_LOOKUP "StringLookup" (
-        "max_tokens=None, num_oov_indices=1, mask_token=None, oov_token='[UNK]', vocabulary=None, idf_weights=None, *, \
-         invert=False, output_mode='int', pad_to_max_tokens=False, ~encoding='utf-8'"
+        "max_tokens=None, num_oov_indices=1, mask_token=None, oov_token='[UNK]', \
+         vocabulary=None, idf_weights=None, *, invert=False, output_mode='int', \
+         pad_to_max_tokens=False, ~encoding='utf-8'"
     ) [TAKES_DATA, Member::run_only(VOCABULARY), ADAPT, forward!(|layer, x| {
         if layer.attr("output_mode")?.as_str() != Some("int") {
             return Err(lost());
@@ -36,14 +38,18 @@ layers! {
 
     ; run_only
     INTEGER_LOOKUP "IntegerLookup" (
-        "max_tokens=None, num_oov_indices=1, mask_token=None, oov_token=-1, vocabulary=None, *, idf_weights=None, \
-         invert=False, output_mode='int', pad_to_max_tokens=False"
+        "max_tokens=None, num_oov_indices=1, mask_token=None, oov_token=-1, vocabulary=None, *, \
+         idf_weights=None, invert=False, output_mode='int', pad_to_max_tokens=False"
     ) [TAKES_DATA, Member::run_only(VOCABULARY)]
-    CATEGORY_ENCODING "CategoryEncoding" ("num_tokens=None, output_mode='multi_hot'") [TAKES_DATA, composed!(ENCODING, "Encoding"), composed!(ENCODING, "CategoryEncoding")]
+    CATEGORY_ENCODING "CategoryEncoding" ("num_tokens=None, output_mode='multi_hot'") [
+        TAKES_DATA, composed!(ENCODING, "Encoding"), composed!(ENCODING, "CategoryEncoding"),
+    ]
     DISCRETIZATION "Discretization" ("bin_boundaries=None, num_bins=None, epsilon=0.01, output_mode='int'") [
         TAKES_DATA, composed!(ENCODING, "Encoding"), composed!(ENCODING, "Discretization"),
     ]
-    HASHING "Hashing" ("num_bins, ~mask_value=None, ~salt=None, output_mode='int'") [TAKES_DATA, composed!(ENCODING, "Encoding"), composed!(ENCODING, "Hashing")]
+    HASHING "Hashing" ("num_bins, ~mask_value=None, ~salt=None, output_mode='int'") [
+        TAKES_DATA, composed!(ENCODING, "Encoding"), composed!(ENCODING, "Hashing"),
+    ]
 }
 
 /// Whether the layer takes strings, whatever its own dtype.

@@ -25,10 +25,13 @@ layers! {
     BIDIRECTIONAL "Bidirectional" ("") [
         KEEPS_MASK_IN_KERAS2,
         composed!(PYTHON, "Bidirectional"),
-        tf!("__init__(self, layer, merge_mode='concat', ~weights=None, backward_layer=None, **kwargs)", async initialise),
+        tf!("__init__(self, layer, merge_mode='concat', ~weights=None, backward_layer=None, \
+            **kwargs)", async initialise),
         tf!("call(self, inputs, initial_state=None, mask=None, training=None)", async both_ways),
     ]
-    TIME_DISTRIBUTED "TimeDistributed" ("layer") [KEEPS_MASK_IN_KERAS2, tf!("call(self, inputs, training=None, mask=None)", async each_step)]
+    TIME_DISTRIBUTED "TimeDistributed" ("layer") [
+        KEEPS_MASK_IN_KERAS2, tf!("call(self, inputs, training=None, mask=None)", async each_step),
+    ]
 }
 
 /// Keras leaves the given layer alone, and builds two copies of it.

@@ -25,13 +25,13 @@ pub(crate) static CROSSENTROPIES: &[Member] = &[
     ),
     Member::run_only(&[
         op!(
-            "binary_focal_crossentropy(y_true, y_pred, apply_class_balancing=False, alpha=0.25, gamma=2.0, \
-             from_logits=False, label_smoothing=0.0, axis=-1)",
+            "binary_focal_crossentropy(y_true, y_pred, apply_class_balancing=False, alpha=0.25, \
+             gamma=2.0, from_logits=False, label_smoothing=0.0, axis=-1)",
             binary_focal
         ),
         op!(
-            "categorical_focal_crossentropy(y_true, y_pred, alpha=0.25, gamma=2.0, from_logits=False, \
-             label_smoothing=0.0, !axis=-1)",
+            "categorical_focal_crossentropy(y_true, y_pred, alpha=0.25, gamma=2.0, \
+             from_logits=False, label_smoothing=0.0, !axis=-1)",
             categorical_focal
         ),
         Member::Alias("bce", "binary_crossentropy"),
@@ -80,7 +80,8 @@ fn expect_same_shape(
     }
     let what = if truth.rank() == guess.rank() { "shape" } else { "rank (ndim)" };
     Err(value_error(format!(
-        "Arguments `target` and `output` must have the same {what}. Received: target.shape={target}, output.shape={output}"
+        "Arguments `target` and `output` must have the same {what}. Received: \
+         target.shape={target}, output.shape={output}"
     ))
     .into())
 }
@@ -194,22 +195,26 @@ fn expect_one_label_each(tf: &Tf, labels: &Tensor, logits: &Tensor) -> Out<()> {
     let (target, output) = (tf.shape_text(labels.shape())?, tf.shape_text(logits.shape())?);
     let message = match (tf.has_keras3(), labels.rank() == Some(samples.len())) {
         (true, false) => format!(
-            "Argument `output` must have rank (ndim) `target.ndim - 1`. Received: target.shape={target}, output.shape={output}"
+            "Argument `output` must have rank (ndim) `target.ndim - 1`. Received: \
+             target.shape={target}, output.shape={output}"
         ),
         (true, true) => format!(
-            "Arguments `target` and `output` must have the same shape up until the last dimension: target.shape={target}, output.shape={output}"
+            "Arguments `target` and `output` must have the same shape up until the last \
+             dimension: target.shape={target}, output.shape={output}"
         ),
         // Keras 2 flattens the labels, so only a static size shows the mistake before the step runs.
         (false, _) if !logits.shape().is_fully_known() => {
             return Err(raise(
                 &tpulab_tensorflow::errors::INVALID_ARGUMENT,
                 format!(
-                    "logits and labels must have the same first dimension, got logits shape {output} and labels shape {target}"
+                    "logits and labels must have the same first dimension, got logits shape \
+                     {output} and labels shape {target}"
                 ),
             ));
         }
         (false, _) => format!(
-            "`labels.shape` must equal `logits.shape` except for the last dimension. Received: labels.shape={target} and logits.shape={output}"
+            "`labels.shape` must equal `logits.shape` except for the last dimension. Received: \
+             labels.shape={target} and logits.shape={output}"
         ),
     };
     Err(value_error(message).into())

@@ -77,7 +77,8 @@ loss_classes! { RARER:
     COSINE "CosineSimilarity" "cosine_similarity" "axis=-1, ";
     DICE "Dice" "dice" "*, axis=None, ";
     BINARY_FOCAL "BinaryFocalCrossentropy" "binary_focal_crossentropy"
-        "apply_class_balancing=False, alpha=0.25, gamma=2.0, from_logits=False, label_smoothing=0.0, axis=-1, ";
+        "apply_class_balancing=False, alpha=0.25, gamma=2.0, from_logits=False, \
+         label_smoothing=0.0, axis=-1, ";
     CATEGORICAL_FOCAL "CategoricalFocalCrossentropy" "categorical_focal_crossentropy"
         "alpha=0.25, gamma=2.0, from_logits=False, label_smoothing=0.0, !axis=-1, ";
 }

@@ -33,12 +33,14 @@ impl Reduction {
             Some("mean") if in_keras3 => Ok(Reduction::Mean),
             Some("mean_with_sample_weight") if in_keras3 => Ok(Reduction::WeightedMean),
             Some(other) if in_keras3 => Err(value_error(format!(
-                "Invalid value for argument `reduction`. Expected one of {{None, 'none', 'sum', 'mean', \
-                 'sum_over_batch_size', 'mean_with_sample_weight'}}. Received: reduction={other}"
+                "Invalid value for argument `reduction`. Expected one of {{None, 'none', 'sum', \
+                 'mean', 'sum_over_batch_size', 'mean_with_sample_weight'}}. Received: \
+                 reduction={other}"
             ))
             .into()),
             other => Err(value_error(format!(
-                "Invalid Reduction Key: {}. Expected keys are \"('auto', 'none', 'sum', 'sum_over_batch_size')\"",
+                "Invalid Reduction Key: {}. Expected keys are \"('auto', 'none', 'sum', \
+                 'sum_over_batch_size')\"",
                 other.unwrap_or("None")
             ))
             .into()),

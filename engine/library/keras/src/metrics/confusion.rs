@@ -90,8 +90,9 @@ counting! { CLASSES:
         UPDATE, thresholded!(result |tf, metric| read(tf, metric, PASSES))
     ];
     AUC "AUC" [
-        thresholded!(init "num_thresholds=200, curve='ROC', summation_method='interpolation', name=None, dtype=None, \
-            thresholds=None, ~multi_label=False, ~num_labels=None, ~label_weights=None, from_logits=False"
+        thresholded!(init "num_thresholds=200, curve='ROC', summation_method='interpolation', \
+            name=None, dtype=None, thresholds=None, ~multi_label=False, ~num_labels=None, \
+            ~label_weights=None, from_logits=False"
             [HITS, PASSES, ALARMS, MISSES]),
         UPDATE, tf!("result(self)", |tf, args| Ok(tf.wrap(area(tf, &args[0])?.get()?)))
     ];
@@ -113,7 +114,8 @@ fn initialise(tf: &Tf, args: &Args, counts: &[&str]) -> Out<Value> {
             let count: u64 = count.to()?;
             if count <= 1 {
                 let message = format!(
-                    "Argument `num_thresholds` must be an integer > 1. Received: num_thresholds={count}"
+                    "Argument `num_thresholds` must be an integer > 1. Received: \
+                     num_thresholds={count}"
                 );
                 return Err(value_error(message).into());
             }

@@ -207,7 +207,10 @@ pub(crate) fn add_metric(tf: &Tf, args: &Args) -> Out<Value> {
         return Ok(Value::None);
     }
     if tf.has_keras3() {
-        let message = "Layer `add_metric()` method is deprecated. Add your metric in `Model.compile(metrics=[...])`, or create metric trackers in init() or build() when subclassing the layer or model, then call `metric.update_state()` whenever necessary.";
+        let message = "Layer `add_metric()` method is deprecated. Add your metric in \
+            `Model.compile(metrics=[...])`, or create metric trackers in init() or build() when \
+            subclassing the layer or model, then call `metric.update_state()` whenever \
+            necessary.";
         return Err(tpulab_tensorflow::raise(
             &tpulab_python::exceptions::NOT_IMPLEMENTED_ERROR,
             message,

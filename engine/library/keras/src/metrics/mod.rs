@@ -54,7 +54,8 @@ pub static METRIC: ClassDef = ClassDef::new(
             }),
             getter!("weights", |tf, this| Ok(tf.vm.plain_attr(this, "variables")?)),
             Member::run_only(&[
-                tf!("add_variable(self, shape, initializer, dtype=None, ~aggregation='sum', name=None)", async add_weight),
+                tf!("add_variable(self, shape, initializer, dtype=None, ~aggregation='sum', \
+                    name=None)", async add_weight),
                 tf!("__repr__(self)", describe),
             ]),
         ],

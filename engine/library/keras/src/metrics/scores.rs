@@ -24,7 +24,8 @@ counting! { CLASSES:
         tf!("result(self)", f_score)
     ];
     F_BETA "FBetaScore" [
-        tf!("__init__(self, average=None, beta=1.0, threshold=None, name='fbeta_score', dtype=None)", initialise),
+        tf!("__init__(self, average=None, beta=1.0, threshold=None, name='fbeta_score', \
+            dtype=None)", initialise),
         tf!("update_state(self, y_true, y_pred, sample_weight=None)", count_by_class),
         tf!("result(self)", f_score)
     ];
@@ -35,7 +36,8 @@ counting! { CLASSES:
     ];
     MEAN_IOU "MeanIoU" [
         tf!(
-            "__init__(self, num_classes, name=None, dtype=None, ignore_class=None, sparse_y_true=True, sparse_y_pred=True, axis=-1)",
+            "__init__(self, num_classes, name=None, dtype=None, ignore_class=None, \
+             sparse_y_true=True, sparse_y_pred=True, axis=-1)",
             |tf, args| {
                 initialise(tf, args)?;
                 add_totals(tf, &args[0], &["shared", "covered"], &[args.get("num_classes")?]).map(Value::from)
@@ -82,7 +84,8 @@ fn count_by_class(tf: &Tf, args: &Args) -> Out<Value> {
     let (labels, scores) = as_floats(tf, args)?;
     if labels.rank() != Some(2) || scores.rank() != Some(2) {
         return Err(value_error(format!(
-            "FBetaScore expects 2D inputs with shape (batch_size, output_dim). Received input shapes: y_pred.shape={} and y_true.shape={}.",
+            "FBetaScore expects 2D inputs with shape (batch_size, output_dim). Received input \
+             shapes: y_pred.shape={} and y_true.shape={}.",
             tf.shape_text(scores.shape())?,
             tf.shape_text(labels.shape())?
         ))
@@ -123,7 +126,8 @@ fn f_score(tf: &Tf, args: &Args) -> Out<Value> {
         Some("weighted") => (scores * &support / (support.total() + EPSILON)).total(),
         Some(other) => {
             return Err(value_error(format!(
-                "Invalid `average` argument value. Expected one of: {{None, 'micro', 'macro', 'weighted'}}. Received: average={other}"
+                "Invalid `average` argument value. Expected one of: {{None, 'micro', 'macro', \
+                 'weighted'}}. Received: average={other}"
             ))
             .into());
         }

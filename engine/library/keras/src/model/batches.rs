@@ -180,7 +180,11 @@ impl Batches {
         let classes = entries.iter().map(|(class, _)| class + 1).max().unwrap_or_default();
         if classes != entries.len() && !tf.has_keras3() {
             let shown = tf.vm.str(&Value::Dict(weights)).await?;
-            return Err(value_error(format!("Expected `class_weight` to be a dict with keys from 0 to one less than the number of classes, found {shown}")).into());
+            return Err(value_error(format!(
+                "Expected `class_weight` to be a dict with keys from 0 to one less than the \
+                 number of classes, found {shown}"
+            ))
+            .into());
         }
         tf.vm.reserve(classes as u64, size_of::<f64>())?;
         // In Keras 3, a class that is not listed weighs 1.
@@ -244,8 +248,9 @@ async fn generate(tf: &Tf, generator: &Value) -> Out<Option<Nest<Tensor>>> {
     let Next::Item(batch) = tf.vm.next(generator).await? else { return Ok(None) };
     if tf.has_keras3() && !matches!(batch.plain(), Value::Tuple(_)) {
         return Err(value_error(format!(
-            "When passing a Python generator to a Keras model, the generator must return a tuple, either (input,) or (inputs, targets) \
-             or (inputs, targets, sample_weights). Received: {}",
+            "When passing a Python generator to a Keras model, the generator must return a \
+             tuple, either (input,) or (inputs, targets) or (inputs, targets, sample_weights). \
+             Received: {}",
             tf.vm.str(&batch).await?
         ))
         .into());

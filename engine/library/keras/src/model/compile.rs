@@ -39,8 +39,9 @@ static COMPILED: ClassDef = ClassDef::new("keras", "_Compiled", &[]);
 
 pub(super) static MEMBERS: &[Member] = &[
     tf!(
-        "compile(self, optimizer='rmsprop', loss=None, metrics=None, loss_weights=None, weighted_metrics=None, \
-         run_eagerly=False, steps_per_execution=None, jit_compile=None, *, auto_scale_loss=True, experimental_steps_per_execution=None)",
+        "compile(self, optimizer='rmsprop', loss=None, metrics=None, loss_weights=None, \
+         weighted_metrics=None, run_eagerly=False, steps_per_execution=None, jit_compile=None, \
+         *, auto_scale_loss=True, experimental_steps_per_execution=None)",
         async compile
     ),
     Member::Property(Property {
@@ -169,8 +170,14 @@ impl Layer {
         match self.attr("_compiled")? {
             // A fragment often leaves its `compile` out.
             Value::None if self.is_check() => Err(tpulab_tensorflow::lost()),
-            Value::None if self.has_keras3() => Err(value_error("You must call `compile()` before using the model.").into()),
-            Value::None => Err(runtime_error("You must compile your model before training/testing. Use `model.compile(optimizer, loss)`.").into()),
+            Value::None if self.has_keras3() => {
+                Err(value_error("You must call `compile()` before using the model.").into())
+            }
+            Value::None => Err(runtime_error(
+                "You must compile your model before training/testing. Use \
+                 `model.compile(optimizer, loss)`.",
+            )
+            .into()),
             compiled => Ok(compiled.to()?),
         }
     }

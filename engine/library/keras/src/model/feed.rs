@@ -121,8 +121,10 @@ impl Feed {
         let kept = (rows as f64 * (1.0 - fraction)).floor() as i64;
         if !tf.is_check() && (kept <= 0 || kept == rows as i64) {
             return Err(value_error(format!(
-                "Training data contains {rows} samples, which is not sufficient to split it into a validation and training set as \
-                 specified by `validation_split={fraction}`. Either provide more data, or a different value for the `validation_split` argument."
+                "Training data contains {rows} samples, which is not sufficient to split it into \
+                 a validation and training set as specified by `validation_split={fraction}`. \
+                 Either provide more data, or a different value for the `validation_split` \
+                 argument."
             ))
             .into());
         }
@@ -175,7 +177,10 @@ fn expect_alone(tf: &Tf, others: [&Value; 2], [old, new]: [&str; 2]) -> Out<()> 
         return Ok(());
     };
     Err(value_error(match tf.has_keras3() {
-        true => format!("When providing `x` as a {new}, `{new_name}` should not be passed. Instead, the {what} should be included as part of the {new}."),
+        true => format!(
+            "When providing `x` as a {new}, `{new_name}` should not be passed. Instead, the \
+             {what} should be included as part of the {new}."
+        ),
         false => format!("`{name}` argument is not supported when using {old} as input."),
     })
     .into())

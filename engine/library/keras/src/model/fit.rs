@@ -21,9 +21,11 @@ use crate::{
 };
 
 pub(super) static MEMBERS: &[Member] = &[tf!(
-    "fit(self, x=None, y=None, batch_size=None, epochs=1, verbose='auto', callbacks=None, validation_split=0.0, \
-     validation_data=None, shuffle=True, class_weight=None, sample_weight=None, initial_epoch=0, steps_per_epoch=None, \
-     validation_steps=None, validation_batch_size=None, validation_freq=1, max_queue_size=..., workers=..., use_multiprocessing=...)",
+    "fit(self, x=None, y=None, batch_size=None, epochs=1, verbose='auto', callbacks=None, \
+     validation_split=0.0, validation_data=None, shuffle=True, class_weight=None, \
+     sample_weight=None, initial_epoch=0, steps_per_epoch=None, validation_steps=None, \
+     validation_batch_size=None, validation_freq=1, max_queue_size=..., workers=..., \
+     use_multiprocessing=...)",
     async fit
 )];
 
@@ -157,7 +159,11 @@ impl Training<'_> {
             let has_run_out = self.prepare_next_epoch(&outcome).await?;
             last = outcome.last.or(last);
             if last.is_none() && !tf.has_keras3() {
-                return Err(value_error("Unexpected result of `train_function` (Empty logs). This could be due to issues in input pipeline that resulted in an empty dataset.").into());
+                return Err(value_error(
+                    "Unexpected result of `train_function` (Empty logs). This could be due to \
+                     issues in input pipeline that resulted in an empty dataset.",
+                )
+                .into());
             }
             let results = Logs::at_the_end(tf, model, &last.clone().unwrap_or_default()).await?;
             let results = results.to::<Option<Dict>>()?.unwrap_or_default().copy();

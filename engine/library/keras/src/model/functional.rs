@@ -97,8 +97,15 @@ fn expect_symbolic(tf: &Tf, role: &str, tensors: &Nest<Value>) -> Out<()> {
     }
     Err(value_error(match (tf.has_keras3(), role) {
         (true, _) => format!("All `{role}` values must be KerasTensors."),
-        (false, "inputs") => "Found unexpected instance while processing input tensors for keras functional model. Expecting KerasTensor which is from tf.keras.Input() or output from keras layer call().".into(),
-        _ => "Output tensors of a Functional model must be the output of a TensorFlow `Layer` (thus holding past layer metadata).".into(),
+        (false, "inputs") => {
+            "Found unexpected instance while processing input tensors for keras functional \
+             model. Expecting KerasTensor which is from tf.keras.Input() or output from keras \
+             layer call()."
+                .into()
+        }
+        _ => "Output tensors of a Functional model must be the output of a TensorFlow `Layer` \
+            (thus holding past layer metadata)."
+            .into(),
     })
     .into())
 }
@@ -132,8 +139,14 @@ pub(super) async fn call(tf: &Tf, args: &Args) -> Out<Value> {
     let model = Layer::of(tf, &args[0])?;
     let Some(network) = model.object.attrs.get("_network") else {
         let message = match tf.has_keras3() {
-            true => format!("Model {} does not have a `call()` method implemented.", model.object.class.name),
-            false => "Unimplemented `tf.keras.Model.call()`: if you intend to create a `Model` with the Functional API, please provide `inputs` and `outputs` arguments. Otherwise, subclass `Model` with an overridden `call()` method.".into(),
+            true => format!(
+                "Model {} does not have a `call()` method implemented.",
+                model.object.class.name
+            ),
+            false => "Unimplemented `tf.keras.Model.call()`: if you intend to create a `Model` \
+                with the Functional API, please provide `inputs` and `outputs` arguments. \
+                Otherwise, subclass `Model` with an overridden `call()` method."
+                .into(),
         };
         return Err(Signal::Error(&NOT_IMPLEMENTED_ERROR, message).into());
     };
@@ -231,9 +244,16 @@ fn pair_up(model: &Layer, network: &Network, given: &Value) -> Out<Vec<Value>> {
     let (name, expected, found) = (model.name(), declared.len(), values.len());
     let missing = names.iter().flatten().find(|name| is_dict && by_name(name).is_none());
     Err(value_error(match missing.and_then(Value::as_str) {
-        Some(missing) => format!("Missing data for input \"{missing}\". You passed a data dictionary with other keys."),
-        None if model.has_keras3() => format!("Layer \"{name}\" expects {expected} named input(s), but it received {found} input tensors."),
-        None => format!("Layer \"{name}\" expects {expected} input(s), but it received {found} input tensors."),
+        Some(missing) => format!(
+            "Missing data for input \"{missing}\". You passed a data dictionary with other keys."
+        ),
+        None if model.has_keras3() => format!(
+            "Layer \"{name}\" expects {expected} named input(s), but it received {found} input \
+             tensors."
+        ),
+        None => format!(
+            "Layer \"{name}\" expects {expected} input(s), but it received {found} input tensors."
+        ),
     })
     .into())
 }

@@ -17,17 +17,21 @@ use crate::{callbacks::Callbacks, layer::Layer};
 
 pub(super) static MEMBERS: &[Member] = &[
     tf!(
-        "evaluate(self, x=None, y=None, batch_size=None, verbose='auto', sample_weight=None, steps=None, callbacks=None, *, \
-         return_dict=False, max_queue_size=..., workers=..., use_multiprocessing=...)",
+        "evaluate(self, x=None, y=None, batch_size=None, verbose='auto', sample_weight=None, \
+         steps=None, callbacks=None, *, return_dict=False, max_queue_size=..., workers=..., \
+         use_multiprocessing=...)",
         async evaluate
     ),
     tf!(
-        "predict(self, x, batch_size=None, verbose='auto', steps=None, callbacks=None, max_queue_size=..., workers=..., use_multiprocessing=...)",
+        "predict(self, x, batch_size=None, verbose='auto', steps=None, callbacks=None, \
+         max_queue_size=..., workers=..., use_multiprocessing=...)",
         async predict
     ),
     Member::run_only(&[
-        tf!("train_on_batch(self, x, y=None, sample_weight=None, class_weight=None, *, reset_metrics=True, return_dict=False)", async on_batch),
-        tf!("test_on_batch(self, x, y=None, sample_weight=None, *, reset_metrics=True, return_dict=False)", async on_batch),
+        tf!("train_on_batch(self, x, y=None, sample_weight=None, class_weight=None, *, \
+            reset_metrics=True, return_dict=False)", async on_batch),
+        tf!("test_on_batch(self, x, y=None, sample_weight=None, *, reset_metrics=True, \
+            return_dict=False)", async on_batch),
         tf!("predict_on_batch(self, x)", async on_batch),
     ]),
 ];

@@ -53,7 +53,11 @@ pub(super) fn arrange(
             nodes.push(node);
         } else if seen.insert(Rc::as_ptr(&node)) {
             if matches!(node.operation, Operation::Input(_)) && !tf.is_check() {
-                return Err(value_error("Graph disconnected: an output depends on an `Input` that is not among the model's inputs.").into());
+                return Err(value_error(
+                    "Graph disconnected: an output depends on an `Input` that is not among the \
+                     model's inputs.",
+                )
+                .into());
             }
             let arguments = tf.histories(node.arguments())?;
             pending.push((node, true));

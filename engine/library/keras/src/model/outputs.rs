@@ -59,7 +59,11 @@ impl Outputs {
                 if each.len() != count && tf.has_keras3() {
                     return Err(value_error(match what {
                         "y_true" => "y_true and y_pred have different structures.".into(),
-                        _ => format!("`{what}` must have one entry for each of the model's {count} outputs, but has {}.", each.len()),
+                        _ => format!(
+                            "`{what}` must have one entry for each of the model's {count} \
+                             outputs, but has {}.",
+                            each.len()
+                        ),
                     })
                     .into());
                 }
@@ -85,9 +89,12 @@ impl Outputs {
                 listed(keys.iter().collect()),
             );
             return Err(value_error(match tf.has_keras3() {
-                true => format!("Expected keys [{ours}] in {what} dict, but found {what}.keys()=[{theirs}]"),
+                true => format!(
+                    "Expected keys [{ours}] in {what} dict, but found {what}.keys()=[{theirs}]"
+                ),
                 false => format!(
-                    "Found unexpected losses or metrics that do not correspond to any Model output: dict_keys([{theirs}]). Valid mode output names: [{ours}]."
+                    "Found unexpected losses or metrics that do not correspond to any Model \
+                     output: dict_keys([{theirs}]). Valid mode output names: [{ours}]."
                 ),
             })
             .into());

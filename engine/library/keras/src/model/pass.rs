@@ -97,6 +97,7 @@ impl Pass<'_> {
 pub(super) fn warn_of_running_out(tf: &Tf) -> Out<()> {
     let source = if tf.has_keras3() { "UserWarning: " } else { "WARNING:tensorflow:" };
     Ok(tf.vm.print_error(&format!(
-        "{source}Your input ran out of data; interrupting training. Make sure that your dataset or generator can generate at least `steps_per_epoch * epochs` batches.\n"
+        "{source}Your input ran out of data; interrupting training. Make sure that your dataset \
+         or generator can generate at least `steps_per_epoch * epochs` batches.\n"
     ))?)
 }

@@ -86,8 +86,13 @@ async fn append(tf: &Tf, model: &Layer, layer: &Value) -> Out<()> {
     {
         let found = layer.type_name();
         return Err(match tf.has_keras3() {
-            true => value_error(format!("Only instances of `keras.Layer` can be added to a Sequential model. Received a {found}.")),
-            false => type_error(format!("The added layer must be an instance of class Layer. Received a {found}.")),
+            true => value_error(format!(
+                "Only instances of `keras.Layer` can be added to a Sequential model. Received a \
+                 {found}."
+            )),
+            false => type_error(format!(
+                "The added layer must be an instance of class Layer. Received a {found}."
+            )),
         }
         .into());
     } else if is_first
@@ -103,7 +108,9 @@ async fn append(tf: &Tf, model: &Layer, layer: &Value) -> Out<()> {
         };
         if layers.values()?.iter().any(is_namesake) {
             return Err(value_error(format!(
-                "All layers added to a Sequential model should have unique names. Name {0}{name}{0} is already the name of a layer in this model. Update the `name` argument to pass a unique name.",
+                "All layers added to a Sequential model should have unique names. Name \
+                 {0}{name}{0} is already the name of a layer in this model. Update the `name` \
+                 argument to pass a unique name.",
                 if tf.has_keras3() { '\'' } else { '"' }
             ))
             .into());

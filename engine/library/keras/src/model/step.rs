@@ -48,7 +48,8 @@ async fn score(tf: &Tf, model: &Value, batch: &[Value; 3], training: bool) -> Ou
 
 fn asks_for_phase(method: &Value) -> bool {
     let Value::Method(method) = method else { return false };
-    matches!(&method.function, Value::Function(function) if function.def.params.iter().any(|param| &*param.name == "training"))
+    let Value::Function(function) = &method.function else { return false };
+    function.def.params.iter().any(|param| &*param.name == "training")
 }
 
 async fn logs(
@@ -83,7 +84,11 @@ async fn train_step(tf: &Tf, args: &Args) -> Out<Value> {
     tf.stop_recording(&tape);
     let scored = scored?;
     if scored.0.is_none() {
-        return Err(value_error("No loss found. You may have forgotten to provide a `loss` argument in the `compile()` method.").into());
+        return Err(value_error(
+            "No loss found. You may have forgotten to provide a `loss` argument in the \
+             `compile()` method.",
+        )
+        .into());
     }
     let weights = Weights::of(tf, model)?.trainable();
     if !weights.is_empty() || tf.is_check() {

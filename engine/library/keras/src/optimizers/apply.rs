@@ -228,17 +228,23 @@ async fn prepare_slots(
     };
     Err(match tf.has_keras3() {
         true => value_error(format!(
-            "Unknown variable: {}. This optimizer can only be called for the variables it was originally built with. When working with a \
-             new set of variables, you should recreate a new optimizer instance.",
+            "Unknown variable: {}. This optimizer can only be called for the variables it was \
+             originally built with. When working with a new set of variables, you should \
+             recreate a new optimizer instance.",
             tf.vm.str(&stranger.object).await?
         ))
         .into(),
-        false => raise(&KEY_ERROR, format!(
-            "The optimizer cannot recognize variable {}:0. This usually means you are trying to call the optimizer to update different \
-             parts of the model separately. Please call `optimizer.build(variables)` with the full list of trainable variables before \
-             the training loop or use legacy optimizer `tf.keras.optimizers.legacy.{}.",
-            path(stranger),
-            optimizer.type_name()
-        )),
+        false => raise(
+            &KEY_ERROR,
+            format!(
+                "The optimizer cannot recognize variable {}:0. This usually means you are trying \
+                 to call the optimizer to update different parts of the model separately. Please \
+                 call `optimizer.build(variables)` with the full list of trainable variables \
+                 before the training loop or use legacy optimizer \
+                 `tf.keras.optimizers.legacy.{}.",
+                path(stranger),
+                optimizer.type_name()
+            ),
+        ),
     })
 }

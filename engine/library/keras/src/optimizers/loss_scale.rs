@@ -14,10 +14,20 @@ pub(crate) static LOSS_SCALE: ClassDef = ClassDef::new(
     "keras.mixed_precision",
     "LossScaleOptimizer",
     &[&[Member::run_only(&[
-        tf!("__init__(self, inner_optimizer, *, dynamic=True, initial_scale=None, dynamic_growth_steps=None, name='loss_scale_optimizer')", initialise),
-        tf!("get_scaled_loss(self, loss)", |tf, args| Ok(tf.wrap(scaled_loss(tf, &args[0], tf.tensor(&args["loss"])?)?))),
+        tf!(
+            "__init__(self, inner_optimizer, *, dynamic=True, initial_scale=None, \
+             dynamic_growth_steps=None, name='loss_scale_optimizer')",
+            initialise
+        ),
+        tf!("get_scaled_loss(self, loss)", |tf, args| Ok(tf.wrap(scaled_loss(
+            tf,
+            &args[0],
+            tf.tensor(&args["loss"])?
+        )?))),
         tf!("get_unscaled_gradients(self, grads)", |tf, args| {
-            Nest::of(&tf.vm, &args["grads"])?.to_value(&tf.vm, |gradient| Ok(tf.wrap(unscaled(tf, &args[0], tf.tensor(gradient)?)?)))
+            Nest::of(&tf.vm, &args["grads"])?.to_value(&tf.vm, |gradient| {
+                Ok(tf.wrap(unscaled(tf, &args[0], tf.tensor(gradient)?)?))
+            })
         }),
     ])]],
 )

@@ -65,14 +65,18 @@ macro_rules! optimizers {
             static $legacy: ClassDef = optimizers!(@class $name $parameters true);
         )*
         static CLASSES: &[Member] = &[Member::Class(&OPTIMIZER), $(Member::Class(&$class)),*];
-        static LEGACY: ModuleDef = ModuleDef { name: "keras.optimizers.legacy", members: &[&[$(Member::Class(&$legacy)),*]] };
+        static LEGACY: ModuleDef = ModuleDef {
+            name: "keras.optimizers.legacy",
+            members: &[&[$(Member::Class(&$legacy)),*]],
+        };
     };
     (@class $name:literal $parameters:literal $is_legacy:literal) => {
         ClassDef::new("keras.optimizers", $name, &[&[tf!(
             concat!(
-                "__init__(self, ", $parameters, ", clipnorm=None, clipvalue=None, global_clipnorm=None, use_ema=False, \
-                 ema_momentum=0.99, ema_overwrite_frequency=None, *, loss_scale_factor=None, gradient_accumulation_steps=None, \
-                 name=None, **kwargs)"
+                "__init__(self, ", $parameters, ", clipnorm=None, clipvalue=None, \
+                    global_clipnorm=None, use_ema=False, ema_momentum=0.99, \
+                    ema_overwrite_frequency=None, *, loss_scale_factor=None, \
+                    gradient_accumulation_steps=None, name=None, **kwargs)"
             ),
             async constructor::<$is_legacy>
         )]])
@@ -82,16 +86,21 @@ macro_rules! optimizers {
 
 optimizers! {
     SGD LEGACY_SGD "SGD" "learning_rate=0.01, momentum=0.0, nesterov=False, weight_decay=None";
-    ADAM LEGACY_ADAM "Adam" "learning_rate=0.001, beta_1=0.9, beta_2=0.999, epsilon=1e-7, amsgrad=False, weight_decay=None";
-    ADAM_W LEGACY_ADAM_W "AdamW" "learning_rate=0.001, weight_decay=0.004, beta_1=0.9, beta_2=0.999, epsilon=1e-7, amsgrad=False";
-    RMS_PROP LEGACY_RMS_PROP "RMSprop" "learning_rate=0.001, rho=0.9, momentum=0.0, epsilon=1e-7, centered=False, weight_decay=None";
+    ADAM LEGACY_ADAM "Adam" "learning_rate=0.001, beta_1=0.9, beta_2=0.999, epsilon=1e-7, \
+        amsgrad=False, weight_decay=None";
+    ADAM_W LEGACY_ADAM_W "AdamW" "learning_rate=0.001, weight_decay=0.004, beta_1=0.9, \
+        beta_2=0.999, epsilon=1e-7, amsgrad=False";
+    RMS_PROP LEGACY_RMS_PROP "RMSprop" "learning_rate=0.001, rho=0.9, momentum=0.0, \
+        epsilon=1e-7, centered=False, weight_decay=None";
     ADAGRAD LEGACY_ADAGRAD "Adagrad" "learning_rate=0.001, initial_accumulator_value=0.1, epsilon=1e-7, weight_decay=None";
     ADAMAX LEGACY_ADAMAX "Adamax" "learning_rate=0.001, beta_1=0.9, beta_2=0.999, epsilon=1e-7, weight_decay=None";
     NADAM LEGACY_NADAM "Nadam" "learning_rate=0.001, beta_1=0.9, beta_2=0.999, epsilon=1e-7, weight_decay=None";
     ADADELTA LEGACY_ADADELTA "Adadelta" "learning_rate=0.001, rho=0.95, epsilon=1e-7, weight_decay=None";
     LION LEGACY_LION "Lion" "learning_rate=..., beta_1=0.9, beta_2=0.99, weight_decay=None";
-    FTRL LEGACY_FTRL "Ftrl" "learning_rate=0.001, learning_rate_power=-0.5, initial_accumulator_value=0.1, \
-        l1_regularization_strength=0.0, l2_regularization_strength=0.0, l2_shrinkage_regularization_strength=0.0, beta=0.0, weight_decay=None";
+    FTRL LEGACY_FTRL "Ftrl" "learning_rate=0.001, learning_rate_power=-0.5, \
+        initial_accumulator_value=0.1, l1_regularization_strength=0.0, \
+        l2_regularization_strength=0.0, l2_shrinkage_regularization_strength=0.0, beta=0.0, \
+        weight_decay=None";
 }
 
 pub(crate) static OPTIMIZERS: ModuleDef = ModuleDef {
@@ -143,7 +152,11 @@ async fn initialise(tf: &Tf, args: &Args, is_legacy: bool) -> Out<Value> {
     if is_legacy && tf.has_keras3() && !tf.is_check() {
         return Err(raise(
             &IMPORT_ERROR,
-            "`keras.optimizers.legacy` is not supported in Keras 3. When using `tf.keras`, to continue using a `tf.keras.optimizers.legacy` optimizer, you can install the `tf_keras` package (Keras 2) and set the environment variable `TF_USE_LEGACY_KERAS=True` to configure TensorFlow to use `tf_keras` when accessing `tf.keras`.",
+            "`keras.optimizers.legacy` is not supported in Keras 3. When using `tf.keras`, to \
+             continue using a `tf.keras.optimizers.legacy` optimizer, you can install the \
+             `tf_keras` package (Keras 2) and set the environment variable \
+             `TF_USE_LEGACY_KERAS=True` to configure TensorFlow to use `tf_keras` when accessing \
+             `tf.keras`.",
         ));
     }
     let is_legacy = is_legacy || tf.version() < Version::v2(11);
@@ -184,18 +197,32 @@ async fn validate(tf: &Tf, args: &Args, class: &str, is_legacy: bool) -> Out<()>
         match (&**name, is_legacy, tf.has_keras3()) {
             ("lr", true, _) | ("jit_compile" | "is_legacy_optimizer", _, false) => {}
             ("decay", true, _) => store(tf, &args[0], "decay", value.clone()),
-            ("decay", _, true) => tf.vm.print_error("UserWarning: Argument `decay` is no longer supported and will be ignored.\n")?,
+            ("decay", _, true) => tf.vm.print_error(
+                "UserWarning: Argument `decay` is no longer supported and will be ignored.\n",
+            )?,
             (_, _, true) => {
                 let shown = tf.vm.repr(&Value::record(args.extra.keywords.clone())).await?;
                 return Err(value_error(format!("Argument(s) not recognized: {shown}")).into());
             }
             ("lr", ..) => tf.vm.print_error(&format!(
-                "WARNING:absl:`lr` is deprecated in Keras optimizer, please use `learning_rate` or use the legacy optimizer, e.g.,tf.keras.optimizers.legacy.{class}.\n"
+                "WARNING:absl:`lr` is deprecated in Keras optimizer, please use `learning_rate` \
+                 or use the legacy optimizer, e.g.,tf.keras.optimizers.legacy.{class}.\n"
             ))?,
-            ("decay", ..) => return Err(value_error(format!(
-                "decay is deprecated in the new Keras optimizer, please check the docstring for valid arguments, or use the legacy optimizer, e.g., tf.keras.optimizers.legacy.{class}."
-            )).into()),
-            _ => return Err(type_error(format!("{name} is not a valid argument, kwargs should be empty  for `optimizer_experimental.Optimizer`.")).into()),
+            ("decay", ..) => {
+                return Err(value_error(format!(
+                    "decay is deprecated in the new Keras optimizer, please check the docstring \
+                     for valid arguments, or use the legacy optimizer, e.g., \
+                     tf.keras.optimizers.legacy.{class}."
+                ))
+                .into());
+            }
+            _ => {
+                return Err(type_error(format!(
+                    "{name} is not a valid argument, kwargs should be empty  for \
+                     `optimizer_experimental.Optimizer`."
+                ))
+                .into());
+            }
         }
     }
     let is_given = |name: &&str| !args[*name].is_none();
@@ -204,7 +231,11 @@ async fn validate(tf: &Tf, args: &Args, class: &str, is_legacy: bool) -> Out<()>
         .find(is_given)
         .filter(|_| !tf.has_keras3())
     {
-        return Err(type_error(format!("{name} is not a valid argument, kwargs should be empty  for `optimizer_experimental.Optimizer`.")).into());
+        return Err(type_error(format!(
+            "{name} is not a valid argument, kwargs should be empty  for \
+             `optimizer_experimental.Optimizer`."
+        ))
+        .into());
     }
     if is_legacy
         && (matches!(class, "Nadam" | "AdamW" | "Lion")
@@ -220,7 +251,11 @@ async fn validate(tf: &Tf, args: &Args, class: &str, is_legacy: bool) -> Out<()>
             received.push(format!("{name}={}", tf.vm.str(&args[name]).await?));
         }
         let received = received.join(", ");
-        return Err(value_error(format!("Only one of `clipnorm`, `clipvalue` and `global_clipnorm` can be set. Received: {received}")).into());
+        return Err(value_error(format!(
+            "Only one of `clipnorm`, `clipvalue` and `global_clipnorm` can be set. Received: \
+             {received}"
+        ))
+        .into());
     }
     match args.find("nesterov").map(|_| &args["momentum"]) {
         Some(Value::Float(0.0..=1.0)) | None => Ok(()),

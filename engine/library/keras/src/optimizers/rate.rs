@@ -56,8 +56,9 @@ pub(super) async fn initialise(tf: &Tf, optimizer: &Value, rate: &Value) -> Out<
         return Err(lacks("a learning rate that is a function"));
     } else if tf.has_keras3() && !matches!(rate.type_name(), "float" | "float64") {
         return Err(value_error(format!(
-            "Argument `learning_rate` should be float, or an instance of LearningRateSchedule, or a callable (that takes in the current \
-             iteration value and returns the corresponding learning rate value). Received instead: learning_rate={}",
+            "Argument `learning_rate` should be float, or an instance of LearningRateSchedule, \
+             or a callable (that takes in the current iteration value and returns the \
+             corresponding learning rate value). Received instead: learning_rate={}",
             tf.vm.str(rate).await?
         ))
         .into());
@@ -145,9 +146,10 @@ fn set_rate(vm: &Vm, optimizer: &Value, rate: Value) -> Res<()> {
     }
     if !own(optimizer, "_schedule").is_none() {
         return Err(type_error(
-            "This optimizer was created with a `LearningRateSchedule` object as its `learning_rate` constructor argument, hence its \
-             learning rate is not settable. If you need the learning rate to be settable, you should instantiate the optimizer with a \
-             float `learning_rate` argument.",
+            "This optimizer was created with a `LearningRateSchedule` object as its \
+             `learning_rate` constructor argument, hence its learning rate is not settable. If \
+             you need the learning rate to be settable, you should instantiate the optimizer \
+             with a float `learning_rate` argument.",
         ));
     }
     let assign = || {

@@ -38,8 +38,10 @@ schedules! {
     EXPONENTIAL "ExponentialDecay" "initial_learning_rate, decay_steps, decay_rate, staircase=False, name=None" => exponential;
     INVERSE_TIME "InverseTimeDecay" "initial_learning_rate, decay_steps, decay_rate, staircase=False, name=None" => inverse_time;
     PIECEWISE "PiecewiseConstantDecay" "boundaries, values, name=None" => piecewise;
-    POLYNOMIAL "PolynomialDecay" "initial_learning_rate, decay_steps, end_learning_rate=0.0001, power=1.0, cycle=False, name=None" => polynomial;
-    COSINE "CosineDecay" "initial_learning_rate, decay_steps, alpha=0.0, name=None, warmup_target=None, warmup_steps=0" => cosine;
+    POLYNOMIAL "PolynomialDecay" "initial_learning_rate, decay_steps, end_learning_rate=0.0001, \
+        power=1.0, cycle=False, name=None" => polynomial;
+    COSINE "CosineDecay" "initial_learning_rate, decay_steps, alpha=0.0, name=None, \
+        warmup_target=None, warmup_steps=0" => cosine;
     RESTARTS "CosineDecayRestarts" "initial_learning_rate, first_decay_steps, t_mul=2.0, m_mul=1.0, alpha=0.0, name=None" => restarts;
 }
 

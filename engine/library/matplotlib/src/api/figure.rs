@@ -21,7 +21,8 @@ pub(super) static FUNCTIONS: &[Member] = &[
         figure_value(vm, new_canvas(vm, args)?)
     )),
     function!(
-        "subplots(nrows=1, ncols=1, *, sharex=False, sharey=False, squeeze=True, figsize=None, dpi=None, tight_layout=None, constrained_layout=None)",
+        "subplots(nrows=1, ncols=1, *, sharex=False, sharey=False, squeeze=True, figsize=None, \
+         dpi=None, tight_layout=None, constrained_layout=None)",
         subplots
     ),
     function!("subplot(*args)", |vm, args| subplot(vm, &Gallery::of(vm).canvas()?, args)),

@@ -11,7 +11,8 @@ use crate::{
 
 pub(super) static METHODS: &[Member] = &[
     function!(
-        "imshow(self, X, cmap=None, *, aspect='equal', ~interpolation='nearest', alpha=None, vmin=None, vmax=None)",
+        "imshow(self, X, cmap=None, *, aspect='equal', ~interpolation='nearest', alpha=None, \
+         vmin=None, vmax=None)",
         show
     ),
     Member::Alias("matshow", "imshow"),

@@ -73,7 +73,8 @@ impl Numpy<'_> {
         let indexed: usize = parsed.iter().map(Item::axes).sum();
         if indexed > rank {
             return Err(index_error(format!(
-                "too many indices for array: array is {rank}-dimensional, but {indexed} were indexed"
+                "too many indices for array: array is {rank}-dimensional, but {indexed} were \
+                 indexed"
             )));
         }
         let basic = |item: &Item| if let Item::Basic(i) = item { Some(i.clone()) } else { None };

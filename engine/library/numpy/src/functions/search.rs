@@ -147,7 +147,8 @@ fn bincount(vm: &Vm, args: &Args) -> Res<Value> {
     let x = np.tensor(&args["x"])?;
     if let Some(dtype) = x.dtype().filter(|dtype| dtype.is_float()) {
         return Err(type_error(format!(
-            "Cannot cast array data from dtype('{dtype}') to dtype('int64') according to the rule 'safe'"
+            "Cannot cast array data from dtype('{dtype}') to dtype('int64') according to the \
+             rule 'safe'"
         )));
     }
     let Some(given) = x.data() else {

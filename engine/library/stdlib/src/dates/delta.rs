@@ -26,7 +26,8 @@ pub(super) static TIMEDELTA: ClassDef = ClassDef::new(
         super::IMMUTABLE,
         &[
             Member::Static(native!(
-                "__new__(cls, days=0, seconds=0, microseconds=0, milliseconds=0, minutes=0, hours=0, weeks=0)",
+                "__new__(cls, days=0, seconds=0, microseconds=0, milliseconds=0, minutes=0, \
+                 hours=0, weeks=0)",
                 |vm, args| {
                     let terms =
                         args.values().skip(1).zip(UNITS).map(|(count, unit)| scaled(unit, count));

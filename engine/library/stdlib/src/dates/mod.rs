@@ -69,7 +69,8 @@ static DATE: ClassDef = ClassDef::new(
             Member::ClassMethod(native!("fromtimestamp(cls, timestamp, ~tz=None)", from_seconds)),
             Member::ClassMethod(native!("fromisoformat(cls, date_string)", from_iso)),
             function!(
-                "replace(self, year=None, month=None, day=None, hour=None, minute=None, second=None, microsecond=None)",
+                "replace(self, year=None, month=None, day=None, hour=None, minute=None, \
+                 second=None, microsecond=None)",
                 from_fields
             ),
             function!("weekday(self)", |_, args| Ok(this(args)?.weekday().into())),
@@ -94,7 +95,8 @@ static DATETIME: ClassDef = ClassDef::new(
     "datetime",
     &[&[
         Member::Static(native!(
-            "__new__(cls, year, month, day, hour=0, minute=0, second=0, microsecond=0, ~tzinfo=None)",
+            "__new__(cls, year, month, day, hour=0, minute=0, second=0, microsecond=0, \
+             ~tzinfo=None)",
             from_fields
         )),
         Member::ClassMethod(native!("now(cls, ~tz=None)", from_seconds)),

@@ -23,7 +23,8 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
             Ok(Value::tuple([vm.object_with(&DESCRIPTOR, []), path.into()]))
         }),
         function!(
-            "NamedTemporaryFile(mode='w+b', buffering=-1, encoding=None, newline=None, suffix=None, prefix=None, dir=None, delete=True)",
+            "NamedTemporaryFile(mode='w+b', buffering=-1, encoding=None, newline=None, \
+             suffix=None, prefix=None, dir=None, delete=True)",
             async new_file
         ),
         Member::Alias("TemporaryFile", "NamedTemporaryFile"),

@@ -18,7 +18,8 @@ pub(crate) static MODULE: ModuleDef = ModuleDef {
         Member::Class(&DECODE_ERROR),
         function!("loads(s)", read::loads),
         function!(
-            "dumps(obj, *, indent=None, separators=None, sort_keys=False, ensure_ascii=True, default=None)",
+            "dumps(obj, *, indent=None, separators=None, sort_keys=False, ensure_ascii=True, \
+             default=None)",
             async write::dumps ),
         composed!(SOURCE),
         Member::run_only(&[Member::Module("decoder", &MODULE)]),

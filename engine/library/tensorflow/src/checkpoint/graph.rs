@@ -136,8 +136,10 @@ impl Restoration {
         if saved.spec() != *variable.spec() {
             let (found, own) = (saved.spec().shape, variable.shape());
             return Err(value_error(format!(
-                "Received incompatible tensor with shape {found} when attempting to restore variable with shape {own} and name {path}."
-            )).into());
+                "Received incompatible tensor with shape {found} when attempting to restore \
+                 variable with shape {own} and name {path}."
+            ))
+            .into());
         }
         let _eager = tf.eagerly();
         tf.assign(variable, &tf.constant(saved))?;

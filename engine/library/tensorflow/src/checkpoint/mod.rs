@@ -127,8 +127,9 @@ static MANAGER: ClassDef = ClassDef::new(
     "CheckpointManager",
     &[&[
         tf!(
-            "__init__(self, checkpoint, directory, max_to_keep, ~keep_checkpoint_every_n_hours=None, checkpoint_name='ckpt', \
-         ~step_counter=None, ~checkpoint_interval=None, ~init_fn=None)",
+            "__init__(self, checkpoint, directory, max_to_keep, \
+             ~keep_checkpoint_every_n_hours=None, checkpoint_name='ckpt', ~step_counter=None, \
+             ~checkpoint_interval=None, ~init_fn=None)",
             crate::ops::io::store_arguments
         ),
         tf!(

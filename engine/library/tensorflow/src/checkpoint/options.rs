@@ -17,8 +17,9 @@ pub(crate) static OF_SAVE: ClassDef = ClassDef::new(
     "tensorflow.saved_model",
     "SaveOptions",
     &[&[tf!(
-        "__init__(self, ~namespace_whitelist=None, ~save_debug_info=False, ~function_aliases=None, \
-         experimental_io_device=None, ~experimental_variable_policy=None, ~experimental_custom_gradients=True)",
+        "__init__(self, ~namespace_whitelist=None, ~save_debug_info=False, \
+         ~function_aliases=None, experimental_io_device=None, \
+         ~experimental_variable_policy=None, ~experimental_custom_gradients=True)",
         store_arguments
     )]],
 );

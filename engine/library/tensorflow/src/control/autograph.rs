@@ -45,8 +45,8 @@ impl Tf {
             let (dtype, shape) =
                 (tensor.dtype().ok_or_else(crate::lost)?, self.shape_text(tensor.shape())?);
             return Err(value_error(format!(
-                "condition of {statement} expected to be `tf.bool` scalar, got a tensor of shape {shape} and dtype \
-                 {dtype}; to check for None, use `is not None`"
+                "condition of {statement} expected to be `tf.bool` scalar, got a tensor of shape \
+                 {shape} and dtype {dtype}; to check for None, use `is not None`"
             ))
             .into());
         }
@@ -190,8 +190,9 @@ async fn overloaded(tf: &Tf, callee: &Value, call: &Call) -> Out<Option<Value>> 
             of_tensorflow("tensorflow.range", call.clone()).await?
         }
         "enumerate" if is_distributed(first) => {
-            let message = "enumerate not supported with DistributedDataset types within tf.functions. Use a for \
-                           loop over the dataset and keep a separate counter instead.";
+            let message = "enumerate not supported with DistributedDataset types within \
+                tf.functions. Use a for loop over the dataset and keep a separate counter \
+                instead.";
             return Err(raise(&NOT_IMPLEMENTED_ERROR, message));
         }
         "enumerate" if is_dataset(first) => {

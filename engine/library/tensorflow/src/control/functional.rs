@@ -10,13 +10,13 @@ pub(crate) static MEMBERS: &[Member] = &[
     tf!("cond(pred, true_fn=None, false_fn=None, name=None)", async cond),
     tf!("case(pred_fn_pairs, default=None, ~exclusive=False, strict=False, name=None)", async case),
     tf!(
-        "while_loop(cond, body, loop_vars, shape_invariants=None, parallel_iterations=10, ~back_prop=True, \
-         swap_memory=False, maximum_iterations=None, name=None)",
+        "while_loop(cond, body, loop_vars, shape_invariants=None, parallel_iterations=10, \
+         ~back_prop=True, swap_memory=False, maximum_iterations=None, name=None)",
         async while_loop
     ),
     tf!(
-        "map_fn(fn, elems, dtype=None, parallel_iterations=None, ~back_prop=True, swap_memory=False, !infer_shape=True, \
-         name=None, fn_output_signature=None)",
+        "map_fn(fn, elems, dtype=None, parallel_iterations=None, ~back_prop=True, \
+         swap_memory=False, !infer_shape=True, name=None, fn_output_signature=None)",
         async map_rows
     ),
     tf!("vectorized_map(fn, elems, fallback_to_while_loop=True, warn=True)", async map_rows),

@@ -51,8 +51,9 @@ pub(super) static TENSOR_ARRAY: ClassDef = ClassDef::new(
     "TensorArray",
     &[&[
         tf!(
-            "__init__(self, dtype, size=None, dynamic_size=None, clear_after_read=None, tensor_array_name=None, \
-             ~handle=None, ~flow=None, infer_shape=True, element_shape=None, colocate_with_first_write_call=True, name=None)",
+            "__init__(self, dtype, size=None, dynamic_size=None, clear_after_read=None, \
+             tensor_array_name=None, ~handle=None, ~flow=None, infer_shape=True, \
+             element_shape=None, colocate_with_first_write_call=True, name=None)",
             initialise
         ),
         tf!("write(self, index, value, name=None)", write),

@@ -70,8 +70,8 @@ impl Tf {
 
     /// TensorFlow has an error of its own for a tensor that has left a branch or a loop.
     pub(crate) fn leak_from_subgraph(&self) -> Option<Signal> {
-        let message = "A tensor is out of scope and cannot be used here. Use return values, explicit Python \
-                       locals or TensorFlow collections to access it.";
+        let message = "A tensor is out of scope and cannot be used here. Use return values, \
+            explicit Python locals or TensorFlow collections to access it.";
         let has_closed = self.vm.extension(Nesting::default).has_closed.get();
         has_closed.then(|| Signal::Error(&errors::INACCESSIBLE_TENSOR, message.into()))
     }

@@ -96,7 +96,8 @@ impl Tf {
     pub(super) async fn repeat(&self, staged: StagedLoop<'_>, bounds: Bounds) -> Out<Vec<Held>> {
         if staged.may_leave && staged.items.as_ref().is_some_and(crate::distribute::is_distributed)
         {
-            let message = "break and return statements are not yet supported in for ... in distributed input loops.";
+            let message = "break and return statements are not yet supported in for ... in \
+                distributed input loops.";
             return Err(raise(&NOT_IMPLEMENTED_ERROR, message));
         }
         let items = Items::of(self, staged.items.as_ref()).await?;
@@ -249,14 +250,18 @@ impl Tf {
         let Some(shapes) = shapes else { return Ok(like) };
         let mut shapes = data::leaves_like(&like, shapes)?.into_iter();
         like.map(|part| {
-            let (Part::Tensor(first), Some(given)) = (part, shapes.next().filter(|it| !it.is_none())) else {
+            let (Part::Tensor(first), Some(given)) =
+                (part, shapes.next().filter(|it| !it.is_none()))
+            else {
                 return Ok(part.clone());
             };
-            let shape = self.spec(&given).map(|spec| spec.shape).or_else(|_| self.static_shape(&given))?;
+            let shape =
+                self.spec(&given).map(|spec| spec.shape).or_else(|_| self.static_shape(&given))?;
             if !covers(&shape, first.shape()) {
                 let (first, shape) = (self.shape_text(first.shape())?, self.shape_text(&shape)?);
                 return Err(value_error(format!(
-                    "'{name}' has shape {first} before the loop, which does not conform with the shape invariant {shape}."
+                    "'{name}' has shape {first} before the loop, which does not conform with the \
+                     shape invariant {shape}."
                 ))
                 .into());
             }

@@ -8,12 +8,14 @@ use crate::{Nest, Out, Tf, kernel::dynamic, lacks, lost, ops::recorded::spliced,
 
 pub(super) static FOLDS: &[Member] = &[
     tf!(
-        "scan(fn, elems, initializer=None, parallel_iterations=10, ~back_prop=True, swap_memory=False, \
-         ~infer_shape=True, reverse=False, name=None)",
+        "scan(fn, elems, initializer=None, parallel_iterations=10, ~back_prop=True, \
+         swap_memory=False, ~infer_shape=True, reverse=False, name=None)",
         async fold
     ),
-    tf!("foldl(fn, elems, initializer=None, parallel_iterations=10, ~back_prop=True, swap_memory=False, name=None)", async fold),
-    tf!("foldr(fn, elems, initializer=None, parallel_iterations=10, ~back_prop=True, swap_memory=False, name=None)", async fold),
+    tf!("foldl(fn, elems, initializer=None, parallel_iterations=10, ~back_prop=True, \
+        swap_memory=False, name=None)", async fold),
+    tf!("foldr(fn, elems, initializer=None, parallel_iterations=10, ~back_prop=True, \
+        swap_memory=False, name=None)", async fold),
 ];
 
 /// Tensors with as many rows each.

@@ -42,11 +42,16 @@ impl Step {
         loop {
             let (like, noted) = (state.clone(), output.clone());
             let finish = move |tf: &Tf, returned: Value| {
-                let (next, given) = match returned.to::<Vec<Value>>().as_deref() {
-                    _ if !has_output => (returned.clone(), Nest::None),
-                    Ok([next, given]) => (next.clone(), packing::element_of(tf, given)?),
-                    _ => return Err(type_error("Invalid `scan_func`. `scan_func` should return a pair consisting of new state and the output value.").into()),
-                };
+                let (next, given) =
+                    match returned.to::<Vec<Value>>().as_deref() {
+                        _ if !has_output => (returned.clone(), Nest::None),
+                        Ok([next, given]) => (next.clone(), packing::element_of(tf, given)?),
+                        _ => return Err(type_error(
+                            "Invalid `scan_func`. `scan_func` should return a pair consisting of \
+                             new state and the output value.",
+                        )
+                        .into()),
+                    };
                 noted.replace(packing::without_data(tf, &given)?);
                 let next = packing::aligned(&like, &next)?
                     .into_iter()

@@ -7,7 +7,8 @@ use super::{Dataset, Length, Stage, packing::aligned, stream::Element};
 use crate::{Nest, Out, Tf, invalid_argument, kernel::data_of, tf_native};
 
 pub(super) static METHODS: &[Member] = &[Member::Static(tf_native!(
-    "from_generator(generator, output_types=None, output_shapes=None, args=None, output_signature=None, name=None)",
+    "from_generator(generator, output_types=None, output_shapes=None, args=None, \
+     output_signature=None, name=None)",
     from_generator
 ))];
 
@@ -27,7 +28,11 @@ fn from_generator(tf: &Tf, args: &Args) -> Out<Value> {
         return Err(type_error("`generator` must be a Python callable.").into());
     }
     if matches!(element, Nest::None) {
-        return Err(type_error("To specify the output signature you need to provide either the `output_signature` argument or the `output_types` argument.").into());
+        return Err(type_error(
+            "To specify the output signature you need to provide either the `output_signature` \
+             argument or the `output_types` argument.",
+        )
+        .into());
     }
     let arguments = args.get::<Option<Vec<Value>>>("args")?.unwrap_or_default();
     let arguments = arguments.iter().map(|argument| tf.tensor(argument)).collect::<Out<_>>()?;

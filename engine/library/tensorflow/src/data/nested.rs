@@ -14,13 +14,15 @@ use crate::{Nest, Out, Tf, Traced, invalid_argument, lacks, proto::tensor::encod
 
 pub(super) static METHODS: &[Member] = &[
     tf!(
-        "interleave(self, map_func, cycle_length=None, block_length=None, num_parallel_calls=None, deterministic=None, name=None)",
+        "interleave(self, map_func, cycle_length=None, block_length=None, \
+         num_parallel_calls=None, deterministic=None, name=None)",
         async flatten
     ),
     tf!("flat_map(self, map_func, name=None)", async flatten),
     Member::run_only(&[
         tf!("window(self, size, shift=None, stride=1, drop_remainder=False, name=None)", window),
-        tf!("group_by_window(self, key_func, reduce_func, window_size=None, !window_size_func=None, name=None)", async group_by_window),
+        tf!("group_by_window(self, key_func, reduce_func, window_size=None, \
+            !window_size_func=None, name=None)", async group_by_window),
     ]),
 ];
 

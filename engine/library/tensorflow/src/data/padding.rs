@@ -18,13 +18,15 @@ use crate::{
 
 pub(super) static METHODS: &[Member] = &[
     tf!(
-        "padded_batch(self, batch_size, padded_shapes=None, padding_values=None, drop_remainder=False, name=None)",
+        "padded_batch(self, batch_size, padded_shapes=None, padding_values=None, \
+         drop_remainder=False, name=None)",
         padded_batch
     ),
     Member::run_only(&[
         tf!(
-            "bucket_by_sequence_length(self, element_length_func, bucket_boundaries, bucket_batch_sizes, padded_shapes=None, \
-             padding_values=None, pad_to_bucket_boundary=False, no_padding=False, drop_remainder=False, name=None)",
+            "bucket_by_sequence_length(self, element_length_func, bucket_boundaries, \
+             bucket_batch_sizes, padded_shapes=None, padding_values=None, \
+             pad_to_bucket_boundary=False, no_padding=False, drop_remainder=False, name=None)",
             async bucket
         ),
         tf!("rebatch(self, batch_size, drop_remainder=False, name=None)", rebatch),
@@ -126,7 +128,11 @@ fn padded_shape(tf: &Tf, like: &Tensor, given: &Value) -> Out<Vec<Dim>> {
         || dims.iter().enumerate().any(is_too_small)
     {
         let own = like.shape();
-        return Err(value_error(format!("The padded shape {shape} is not compatible with the shape {own} of the corresponding input component.")).into());
+        return Err(value_error(format!(
+            "The padded shape {shape} is not compatible with the shape {own} of the \
+             corresponding input component."
+        ))
+        .into());
     }
     Ok(dims.to_vec())
 }
@@ -134,7 +140,11 @@ fn padded_shape(tf: &Tf, like: &Tensor, given: &Value) -> Out<Vec<Dim>> {
 fn padding_value(tf: &Tf, like: &Tensor, given: &Value) -> Out<Tensor> {
     let value = tf.filler(given, like)?;
     if value.dtype() != like.dtype() {
-        return Err(type_error("Invalid `padding_values`. `padding_values` values type does not match the type of the corresponding input component.").into());
+        return Err(type_error(
+            "Invalid `padding_values`. `padding_values` values type does not match the type of \
+             the corresponding input component.",
+        )
+        .into());
     }
     Ok(tf.constant(data_of(&value)?))
 }
@@ -196,7 +206,8 @@ async fn bucket(tf: &Tf, args: &Args) -> Out<Value> {
             }
             let too_long = || {
                 crate::invalid_argument(
-                    "When pad_to_bucket_boundary=True, elements must have length < max(bucket_boundaries).",
+                    "When pad_to_bucket_boundary=True, elements must have length < \
+                     max(bucket_boundaries).",
                 )
             };
             let bound = pads_to_bound

@@ -283,7 +283,8 @@ pub(super) fn stacked(rows: &[Element]) -> Out<Element> {
         if let Some(odd) = column.iter().position(|array| array.shape() != column[0].shape()) {
             let [first, other] = [0, odd].map(|at| core_shape(&Shape::known(column[at].shape())));
             return Err(invalid_argument(format!(
-                "Cannot batch tensors with different shapes in component {leaf}. First element had shape {first} and element {odd} had shape {other}."
+                "Cannot batch tensors with different shapes in component {leaf}. First element \
+                 had shape {first} and element {odd} had shape {other}."
             )));
         }
         Ok(Array::from_rows(&column)?)

@@ -13,7 +13,8 @@ pub(super) static METHODS: &[Member] = &[
     tf!("map(self, map_func, num_parallel_calls=None, deterministic=None, *, name=None)", async map),
     tf!("filter(self, predicate, name=None)", async filter),
     tf!(
-        "batch(self, batch_size, drop_remainder=False, num_parallel_calls=None, deterministic=None, name=None)",
+        "batch(self, batch_size, drop_remainder=False, num_parallel_calls=None, \
+         deterministic=None, name=None)",
         |tf, args| {
             let size = tf.vm.if_known(args.get("batch_size"))?;
             let batches = args.this::<Dataset>()?.batched(
@@ -181,7 +182,8 @@ impl Dataset {
 
     pub(super) async fn trace_predicate(&self, tf: &Tf, function: &Value) -> Out<Traced> {
         let (traced, result) = self.trace(tf, function).await?;
-        let is_flag = matches!(&result, Nest::Leaf(flag) if flag.dtype() == Some(DType::Bool) && flag.rank().unwrap_or(0) == 0);
+        let is_flag = matches!(&result, Nest::Leaf(flag)
+            if flag.dtype() == Some(DType::Bool) && flag.rank().unwrap_or(0) == 0);
         if !is_flag && !tf.is_check() {
             return Err(tpulab_python::value_error(
                 "Invalid `predicate`. `predicate` must return a `tf.bool` scalar tensor.",

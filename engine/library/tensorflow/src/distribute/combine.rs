@@ -88,10 +88,15 @@ fn reduce(tf: &Tf, args: &Args) -> Out<Value> {
         let each = match (leaf.payload::<PerReplica>(), &axes) {
             (Some(each), _) => each.0.clone(),
             (None, Some(_)) => vec![tf.tensor(leaf)?; replicas],
-            (None, None) if is_mean || replicas == 1 || tf.is_check() => return Ok(tf.wrap(tf.tensor(leaf)?)),
-            (None, None) if leaf.payload::<VariableObject>().is_some() => vec![tf.tensor(leaf)?; replicas],
+            (None, None) if is_mean || replicas == 1 || tf.is_check() => {
+                return Ok(tf.wrap(tf.tensor(leaf)?));
+            }
+            (None, None) if leaf.payload::<VariableObject>().is_some() => {
+                vec![tf.tensor(leaf)?; replicas]
+            }
             (None, None) => {
-                let message = "A non-DistributedValues value cannot be reduced with the given reduce op ReduceOp.SUM.";
+                let message = "A non-DistributedValues value cannot be reduced with the given \
+                    reduce op ReduceOp.SUM.";
                 return Err(value_error(message).into());
             }
         };
@@ -100,11 +105,23 @@ fn reduce(tf: &Tf, args: &Args) -> Out<Value> {
             return Ok(tf.wrap(if is_mean { tf.mean_of_sum(&sum, each.len())? } else { sum }));
         };
         let rank = each.first().and_then(Tensor::rank).map(|rank| rank as i64);
-        if let Some((axis, rank)) = axes.iter().filter_map(|&axis| Some((axis, rank?))).find(|(axis, rank)| !(-rank..*rank).contains(axis)) {
-            return Err(value_error(format!("Invalid reduction dimension {axis} for input with {rank} dimensions.")).into());
+        if let Some((axis, rank)) = axes
+            .iter()
+            .filter_map(|&axis| Some((axis, rank?)))
+            .find(|(axis, rank)| !(-rank..*rank).contains(axis))
+        {
+            return Err(value_error(format!(
+                "Invalid reduction dimension {axis} for input with {rank} dimensions."
+            ))
+            .into());
         }
         let total = |parts: &[Tensor]| {
-            tf.add_n(&parts.iter().map(|part| tf.sum(part, Some(axes), false)).collect::<Result<Vec<_>, _>>()?)
+            tf.add_n(
+                &parts
+                    .iter()
+                    .map(|part| tf.sum(part, Some(axes), false))
+                    .collect::<Result<Vec<_>, _>>()?,
+            )
         };
         let mut sum = total(&each)?;
         if is_mean {
@@ -112,7 +129,8 @@ fn reduce(tf: &Tf, args: &Args) -> Out<Value> {
                 sum = tf.cast(&sum, DType::F64)?;
             }
             let ones = each.iter().map(|part| tf.cast(&tf.ones_like(part)?, DType::I64));
-            sum = tf.div(&sum, &tf.cast_like(&total(&ones.collect::<Result<Vec<_>, _>>()?)?, &sum)?)?;
+            sum =
+                tf.div(&sum, &tf.cast_like(&total(&ones.collect::<Result<Vec<_>, _>>()?)?, &sum)?)?;
         }
         Ok(tf.wrap(sum))
     })

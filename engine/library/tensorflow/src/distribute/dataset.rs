@@ -187,7 +187,8 @@ static INPUT_CONTEXT: ClassDef = ClassDef::new(
         let replicas = tf.vm.plain_attr(&args[0], "num_replicas_in_sync")?.to::<u64>()?.max(1);
         if global % replicas != 0 {
             return Err(value_error(format!(
-                "The `global_batch_size` {global} is not divisible by `num_replicas_in_sync` {replicas} "
+                "The `global_batch_size` {global} is not divisible by `num_replicas_in_sync` \
+                 {replicas} "
             ))
             .into());
         }

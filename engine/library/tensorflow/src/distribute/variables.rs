@@ -70,8 +70,8 @@ impl Tf {
         let Some(replicas @ 2..) = self.replica_strategy().map(|strategy| strategy.replicas) else {
             if is_on_read && aggregation == Some(Aggregation::Sum) && method != "assign" {
                 return Err(value_error(format!(
-                    "SyncOnReadVariable does not support `{method}` in cross-replica context when aggregation is set to \
-                     `tf.VariableAggregation.SUM`."
+                    "SyncOnReadVariable does not support `{method}` in cross-replica context \
+                     when aggregation is set to `tf.VariableAggregation.SUM`."
                 ))
                 .into());
             }
@@ -85,13 +85,15 @@ impl Tf {
             // Nothing keeps the copies in step, and the host sees the first.
             None => variable.set_local(self, replicas, Aggregation::First)?,
             Some(Aggregation::Sum) if !self.is_tensor(given) => {
-                let message = "A non-DistributedValues value cannot be reduced with the given reduce op ReduceOp.SUM.";
+                let message = "A non-DistributedValues value cannot be reduced with the given \
+                    reduce op ReduceOp.SUM.";
                 return Err(value_error(message).into());
             }
             Some(Aggregation::Sum) if method == "assign" => return Ok(self.exchange_sum(&value)?),
             Some(Aggregation::Mean) if self.is_tensor(given) => {
                 if !variable.dtype().is_some_and(DType::is_float) {
-                    let message = "Cannot update non-float variables with tf.VariableAggregation.MEAN aggregation in replica context.";
+                    let message = "Cannot update non-float variables with \
+                        tf.VariableAggregation.MEAN aggregation in replica context.";
                     return Err(value_error(message).into());
                 }
                 return self.mean_of_sum(&self.exchange_sum(&value)?, replicas);

@@ -68,8 +68,8 @@ static FUNCTION: ClassDef = ClassDef::new(
 
 pub(crate) static MEMBERS: &[Member] = &[
     Member::Function(tf_native!(
-        "function(func=None, input_signature=None, autograph=True, jit_compile=None, reduce_retracing=False, *, \
-         experimental_relax_shapes=False, experimental_compile=None)",
+        "function(func=None, input_signature=None, autograph=True, jit_compile=None, \
+         reduce_retracing=False, *, experimental_relax_shapes=False, experimental_compile=None)",
         |tf, args| {
             let is_on = |names: [&str; 2], default| {
                 names.iter().any(|name| args.get(name).unwrap_or(default))

@@ -85,7 +85,10 @@ fn refuse(tf: &Tf, args: &Args, operator: &str, instead: &str) -> Out<Value> {
         return Ok(Value::NotImplemented);
     }
     Err(runtime_error(format!(
-        "`variable {operator} value` with `tf.Variable`s is not supported. Use `variable.{instead}` to modify the variable, \
-         or `out = variable {} value` if you need to get a new output Tensor.", &operator[..1]
-    )).into())
+        "`variable {operator} value` with `tf.Variable`s is not supported. Use \
+         `variable.{instead}` to modify the variable, or `out = variable {} value` if you need \
+         to get a new output Tensor.",
+        &operator[..1]
+    ))
+    .into())
 }

@@ -19,7 +19,8 @@ pub(crate) static IMAGE: ModuleDef = ModuleDef {
         &[
             Member::Module("ResizeMethod", &RESIZE_METHOD),
             Member::CheckOnly(&[op!(
-                "resize(images, size, method='bilinear', preserve_aspect_ratio=False, antialias=False, name=None)",
+                "resize(images, size, method='bilinear', preserve_aspect_ratio=False, \
+                 antialias=False, name=None)",
                 resize
             )]),
             composed!(crate::composed::GEOMETRY),
@@ -29,38 +30,50 @@ pub(crate) static IMAGE: ModuleDef = ModuleDef {
         ],
         recorded! {
             "random_flip_left_right(image, seed=None)" "random_flip_up_down(image, seed=None)"
-            "stateless_random_flip_left_right(image, seed)" "stateless_random_flip_up_down(image, seed)" => "ReverseV2" same;
+            "stateless_random_flip_left_right(image, seed)" "stateless_random_flip_up_down(image, seed)"
+                => "ReverseV2" same;
             "adjust_brightness(image, delta)" "random_brightness(image, max_delta, seed=None)"
             "stateless_random_brightness(image, max_delta, seed)" => "AddV2" same;
             "adjust_contrast(images, contrast_factor)" "random_contrast(image, lower, upper, seed=None)"
             "stateless_random_contrast(image, lower, upper, seed)" => "AdjustContrastv2" same;
             "adjust_saturation(image, saturation_factor, name=None)" "random_saturation(image, lower, upper, seed=None)"
-            "stateless_random_saturation(image, lower, upper, seed=None)" => "AdjustSaturation" same;
+            "stateless_random_saturation(image, lower, upper, seed=None)"
+                => "AdjustSaturation" same;
             "adjust_hue(image, delta, name=None)" "random_hue(image, max_delta, seed=None)"
             "stateless_random_hue(image, max_delta, seed)" => "AdjustHue" same;
             "adjust_gamma(image, gamma=1, gain=1)" => "Pow" same;
             "adjust_jpeg_quality(image, jpeg_quality, name=None)"
-            "random_jpeg_quality(image, min_jpeg_quality, max_jpeg_quality, seed=None)" => "DecodeJpeg" same_rank;
+            "random_jpeg_quality(image, min_jpeg_quality, max_jpeg_quality, seed=None)"
+                => "DecodeJpeg" same_rank;
             "rgb_to_hsv(images, name=None)" => "RGBToHSV" same;
             "hsv_to_rgb(images, name=None)" => "HSVToRGB" same;
-            "rgb_to_grayscale(images, name=None)" => "MatMul" |_, _, x| Ok(Spec::new(x.dtype(), x.shape().with_last(Dim::Known(1))));
-            "grayscale_to_rgb(images, name=None)" => "Tile" |_, _, x| Ok(Spec::new(x.dtype(), x.shape().with_last(Dim::Known(3))));
-            "per_image_standardization(image)" => "RealDiv" |_, _, x| each_as(x.dtype().filter(|&dtype| dtype == DType::F32), x);
-            "convert_image_dtype(image, dtype, saturate=False, name=None)" => "Mul" |tf, args, x| each_as(tf.dtype_if_known(&args[1])?, x);
-            "transpose(image, name=None)" => "Transpose" |_, _, x| Ok(sized(x, x.dtype(), [-2, -3].map(|axis| x.shape().dim(axis))));
-            "rot90(image, k=1, name=None)" "central_crop(image, central_fraction)" => "StridedSlice" |_, _, x| Ok(sized(x, x.dtype(), [Dim::Opaque; 2]));
+            "rgb_to_grayscale(images, name=None)"
+                => "MatMul" |_, _, x| Ok(Spec::new(x.dtype(), x.shape().with_last(Dim::Known(1))));
+            "grayscale_to_rgb(images, name=None)"
+                => "Tile" |_, _, x| Ok(Spec::new(x.dtype(), x.shape().with_last(Dim::Known(3))));
+            "per_image_standardization(image)"
+                => "RealDiv" |_, _, x| each_as(x.dtype().filter(|&dtype| dtype == DType::F32), x);
+            "convert_image_dtype(image, dtype, saturate=False, name=None)"
+                => "Mul" |tf, args, x| each_as(tf.dtype_if_known(&args[1])?, x);
+            "transpose(image, name=None)"
+                => "Transpose" |_, _, x| Ok(sized(x, x.dtype(), [-2, -3].map(|axis| x.shape().dim(axis))));
+            "rot90(image, k=1, name=None)" "central_crop(image, central_fraction)"
+                => "StridedSlice" |_, _, x| Ok(sized(x, x.dtype(), [Dim::Opaque; 2]));
             "random_crop(value, size, seed=None, name=None)" "stateless_random_crop(value, size, seed, name=None)"
                 => "Slice" |tf, args, x| Ok(Spec::new(x.dtype(), tf.spelled(&args["size"])?));
             "crop_to_bounding_box(image, offset_height, offset_width, target_height, target_width)"
-            "resize_with_crop_or_pad(image, target_height, target_width)" => "Slice" |tf, args, x| to_target(tf, args, x, x.dtype());
-            "pad_to_bounding_box(image, offset_height, offset_width, target_height, target_width)" => "Pad" |tf, args, x| to_target(tf, args, x, x.dtype());
+            "resize_with_crop_or_pad(image, target_height, target_width)"
+                => "Slice" |tf, args, x| to_target(tf, args, x, x.dtype());
+            "pad_to_bounding_box(image, offset_height, offset_width, target_height, target_width)"
+                => "Pad" |tf, args, x| to_target(tf, args, x, x.dtype());
             "resize_with_pad(image, target_height, target_width, method='bilinear', antialias=False)"
                 => "Pad" |tf, args, x| to_target(tf, args, x, resized_dtype(args, x));
             "crop_and_resize(image, boxes, box_indices, crop_size, *args, **kwargs)" => "CropAndResize" |tf, args, x| {
                 let size = tf.spelled(&args["crop_size"])?;
                 Ok(Spec::new(DType::F32, vec![Dim::Opaque, size.dim(0), size.dim(1), x.shape().dim(-1)]))
             };
-            "extract_patches(images, sizes, strides, rates, padding, name=None)" => "ExtractImagePatches" same_rank;
+            "extract_patches(images, sizes, strides, rates, padding, name=None)"
+                => "ExtractImagePatches" same_rank;
             "total_variation(images, name=None)" => "Sum" same_dtype;
         },
     ],
@@ -84,8 +97,10 @@ pub(crate) static CODECS: &[Member] = recorded! {
         };
         Ok(Spec::new(still.dtype, shape))
     };
-    "encode_jpeg(image, *args, **kwargs)" => "EncodeJpeg" |_, _, _| Ok(Spec::new(DType::String, of_rank(Some(0))));
-    "encode_png(image, *args, **kwargs)" => "EncodePng" |_, _, x| Ok(Spec::new(DType::String, spliced(x.shape(), -3, 3, &[])));
+    "encode_jpeg(image, *args, **kwargs)"
+        => "EncodeJpeg" |_, _, _| Ok(Spec::new(DType::String, of_rank(Some(0))));
+    "encode_png(image, *args, **kwargs)"
+        => "EncodePng" |_, _, x| Ok(Spec::new(DType::String, spliced(x.shape(), -3, 3, &[])));
 };
 
 fn decoded(tf: &Tf, args: &Args, _: &Tensor) -> Out<Spec> {

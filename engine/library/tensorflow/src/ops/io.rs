@@ -21,7 +21,8 @@ pub(crate) static IO: ModuleDef = ModuleDef {
         ],
         parsing::DECODERS,
         &[Member::run_only(&[tf!(
-            "decode_csv(records, record_defaults, field_delim=',', use_quote_delim=True, na_value='', select_cols=None, name=None)",
+            "decode_csv(records, record_defaults, field_delim=',', use_quote_delim=True, \
+             na_value='', select_cols=None, name=None)",
             super::csv::decode_csv
         )])],
     ],
@@ -29,7 +30,9 @@ pub(crate) static IO: ModuleDef = ModuleDef {
 
 macro_rules! features {
     ($($class:ident $name:literal $parameters:literal;)*) => {$(
- pub(super) static $class: ClassDef = ClassDef::new("tensorflow.io", $name, &[&[tf!(concat!("__init__(self, ", $parameters, ")"), store_arguments)]]);
+        pub(super) static $class: ClassDef = ClassDef::new("tensorflow.io", $name, &[&[
+            tf!(concat!("__init__(self, ", $parameters, ")"), store_arguments),
+        ]]);
     )*};
 }
 

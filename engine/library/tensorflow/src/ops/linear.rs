@@ -61,8 +61,10 @@ pub(crate) static LINALG: ModuleDef = ModuleDef {
             "inv(input, adjoint=False, name=None)" => "MatrixInverse" same;
             "set_diag(input, diagonal, name=None)" => "MatrixSetDiagV3" same;
             "diag_part(input, name=None)" => "MatrixDiagPartV3" same_dtype;
-            "diag(diagonal, name=None)" => "MatrixDiagV3" |_, _, x| Ok(Spec::new(x.dtype(), extended(x.shape(), &[x.shape().dim(-1)])));
-            "matrix_transpose(a, name=None)" => "Transpose" |_, _, x| Ok(Spec::new(x.dtype(), of_rank(x.rank())));
+            "diag(diagonal, name=None)"
+                => "MatrixDiagV3" |_, _, x| Ok(Spec::new(x.dtype(), extended(x.shape(), &[x.shape().dim(-1)])));
+            "matrix_transpose(a, name=None)"
+                => "Transpose" |_, _, x| Ok(Spec::new(x.dtype(), of_rank(x.rank())));
         },
         &[composed!(crate::composed::PRODUCTS), composed!(crate::composed::LINALG)],
     ],

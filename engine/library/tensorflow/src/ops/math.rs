@@ -66,18 +66,22 @@ macro_rules! table {
 }
 
 pub(crate) static UNARY: &[Member] = table!(unary "(x, name=None)":
-    "abs" => Runtime::abs, "negative" => Runtime::neg, "sign" => Runtime::sign, "square" => Runtime::square,
-    "round" => Runtime::round, "floor" => Runtime::floor, "exp" => Runtime::exp, "sqrt" => Runtime::sqrt,
+    "abs" => Runtime::abs, "negative" => Runtime::neg, "sign" => Runtime::sign,
+    "square" => Runtime::square,
+    "round" => Runtime::round, "floor" => Runtime::floor, "exp" => Runtime::exp,
+    "sqrt" => Runtime::sqrt,
     "sin" => Runtime::sin, "cos" => Runtime::cos, "tan" => Runtime::tan, "atan" => Runtime::atan,
     "tanh" => Runtime::tanh, "logical_not" => Runtime::logical_not,
 );
 
 /// Those that `tf.math` has and `tf` does not.
 pub(crate) static UNARY_OF_MATH: &[Member] = table!(unary "(x, name=None)":
-    "ceil" => Runtime::ceil, "expm1" => Runtime::expm1, "log" => Runtime::log, "log1p" => Runtime::log1p,
+    "ceil" => Runtime::ceil, "expm1" => Runtime::expm1, "log" => Runtime::log,
+    "log1p" => Runtime::log1p,
     "rsqrt" => Runtime::rsqrt, "reciprocal" => Runtime::reciprocal, "softplus" => Runtime::softplus,
     "erf" => Runtime::erf, "rint" => Runtime::round,
-    "log_sigmoid" => |rt, x| rt.neg(&rt.softplus(&rt.neg(x)?)?), "is_nan" => Runtime::is_nan, "is_inf" => Runtime::is_inf, "is_finite" => Runtime::is_finite,
+    "log_sigmoid" => |rt, x| rt.neg(&rt.softplus(&rt.neg(x)?)?), "is_nan" => Runtime::is_nan,
+    "is_inf" => Runtime::is_inf, "is_finite" => Runtime::is_finite,
 );
 
 pub(crate) static RECORDED: &[Member] = recorded! {
@@ -90,7 +94,8 @@ pub(crate) static RECORDED: &[Member] = recorded! {
 
 pub(crate) static SPECIAL: &[Member] = &[
     Member::run_only(table!(unary "(x, name=None)":
-        "asin" => Runtime::asin, "acos" => Runtime::acos, "sinh" => Runtime::sinh, "cosh" => Runtime::cosh,
+        "asin" => Runtime::asin, "acos" => Runtime::acos, "sinh" => Runtime::sinh,
+        "cosh" => Runtime::cosh,
         "asinh" => Runtime::asinh, "acosh" => Runtime::acosh, "atanh" => Runtime::atanh,
     )),
     Member::run_only(table!(binary "(y, x, name=None)": "atan2" => Runtime::atan2)),
@@ -104,7 +109,8 @@ pub(crate) static BITWISE: tpulab_python::ModuleDef = tpulab_python::ModuleDef {
     name: "tensorflow.bitwise",
     members: &[
         table!(binary "(x, y, name=None)":
-            "bitwise_and" => Runtime::bitwise_and, "bitwise_or" => Runtime::bitwise_or, "bitwise_xor" => Runtime::bitwise_xor,
+            "bitwise_and" => Runtime::bitwise_and, "bitwise_or" => Runtime::bitwise_or,
+            "bitwise_xor" => Runtime::bitwise_xor,
             "left_shift" => Runtime::left_shift, "right_shift" => Runtime::right_shift,
         ),
         table!(unary "(x, name=None)": "invert" => invert),
@@ -131,20 +137,24 @@ pub(crate) fn invert(rt: &Runtime, x: &Tensor) -> Result<Tensor> {
 
 pub(crate) static BINARY: &[Member] = table!(binary "(x, y, name=None)":
     "add" => add, "subtract" => Runtime::sub, "multiply" => Runtime::mul, "divide" => true_divide,
-    "truediv" => true_divide, "pow" => Runtime::pow, "maximum" => Runtime::maximum, "minimum" => Runtime::minimum,
+    "truediv" => true_divide, "pow" => Runtime::pow, "maximum" => Runtime::maximum,
+    "minimum" => Runtime::minimum,
     "equal" => Runtime::equal, "not_equal" => Runtime::not_equal, "less" => Runtime::less,
-    "less_equal" => Runtime::less_equal, "greater" => Runtime::greater, "greater_equal" => Runtime::greater_equal,
+    "less_equal" => Runtime::less_equal, "greater" => Runtime::greater,
+    "greater_equal" => Runtime::greater_equal,
     "logical_and" => Runtime::logical_and, "logical_or" => Runtime::logical_or,
 );
 
 pub(crate) static BINARY_OF_MATH: &[Member] = table!(binary "(x, y, name=None)":
-    "divide_no_nan" => Runtime::div_no_nan, "floordiv" => Runtime::floordiv, "floormod" => Runtime::floormod,
+    "divide_no_nan" => Runtime::div_no_nan, "floordiv" => Runtime::floordiv,
+    "floormod" => Runtime::floormod,
     "mod" => Runtime::floormod, "logical_xor" => Runtime::logical_xor,
     "squared_difference" => |rt, x, y| rt.square(&rt.sub(x, y)?),
 );
 
 pub(crate) static REDUCTIONS: &[Member] = table!(reduce "(input_tensor, axis=None, keepdims=False, name=None)":
-    "reduce_sum" => Reduction::Sum, "reduce_mean" => Reduction::Mean, "reduce_prod" => Reduction::Prod,
+    "reduce_sum" => Reduction::Sum, "reduce_mean" => Reduction::Mean,
+    "reduce_prod" => Reduction::Prod,
     "reduce_max" => Reduction::Max, "reduce_min" => Reduction::Min, "reduce_any" => Reduction::Any,
     "reduce_all" => Reduction::All,
 );

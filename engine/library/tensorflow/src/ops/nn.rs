@@ -59,8 +59,10 @@ pub(crate) static NN: ModuleDef = ModuleDef {
         recorded! {
             "conv2d(input, filters, *args, **kwargs)" => "Conv2D" same_rank;
             "depthwise_conv2d(input, filter, *args, **kwargs)" => "DepthwiseConv2dNative" same_rank;
-            "max_pool(input, *args, **kwargs)" "max_pool2d(input, *args, **kwargs)" => "MaxPool" same_rank;
-            "avg_pool(input, *args, **kwargs)" "avg_pool2d(input, *args, **kwargs)" => "AvgPool" same_rank;
+            "max_pool(input, *args, **kwargs)" "max_pool2d(input, *args, **kwargs)"
+                => "MaxPool" same_rank;
+            "avg_pool(input, *args, **kwargs)" "avg_pool2d(input, *args, **kwargs)"
+                => "AvgPool" same_rank;
             "depth_to_space(input, block_size, *args, **kwargs)" => "DepthToSpace" same_rank;
         },
         &[
@@ -90,7 +92,11 @@ pub(crate) static NN: ModuleDef = ModuleDef {
                 }
                 match args["rate"] {
                     Value::Float(rate) if (0.0..1.0).contains(&rate) => dropout(tf, &x, rate),
-                    Value::Float(rate) => Err(tpulab_python::value_error(format!("`rate` must be a scalar tensor or a float in the range [0, 1). Received: rate={rate}")).into()),
+                    Value::Float(rate) => Err(tpulab_python::value_error(format!(
+                        "`rate` must be a scalar tensor or a float in the range [0, 1). \
+                         Received: rate={rate}"
+                    ))
+                    .into()),
                     _ => Err(crate::lacks("this `rate`")),
                 }
             }),

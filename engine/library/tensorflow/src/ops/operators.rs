@@ -17,9 +17,12 @@ macro_rules! operators {
 
 pub(crate) static OPERATORS: &[Member] = operators!(
     [
-        "add" => math::add, "sub" => Runtime::sub, "mul" => Runtime::mul, "truediv" => math::true_divide,
+        "add" => math::add, "sub" => Runtime::sub, "mul" => Runtime::mul,
+        "truediv" => math::true_divide,
         "floordiv" => Runtime::floordiv, "mod" => Runtime::floormod, "pow" => Runtime::pow,
-        "matmul" => Runtime::matmul, "and" => |rt, a, b| math::logic(rt, a, b, [Runtime::logical_and, Runtime::bitwise_and]), "or" => |rt, a, b| math::logic(rt, a, b, [Runtime::logical_or, Runtime::bitwise_or]),
+        "matmul" => Runtime::matmul,
+        "and" => |rt, a, b| math::logic(rt, a, b, [Runtime::logical_and, Runtime::bitwise_and]),
+        "or" => |rt, a, b| math::logic(rt, a, b, [Runtime::logical_or, Runtime::bitwise_or]),
         "xor" => |rt, a, b| math::logic(rt, a, b, [Runtime::logical_xor, Runtime::bitwise_xor]),
     ],
     [

@@ -22,23 +22,34 @@ pub(super) static DECODERS: &[Member] = computed! {
         Ok(Spec::new(tf.dtype_if_known(&args["out_type"])?, extended(x.shape(), &[length])))
     }, decode_raw;
     "parse_tensor(serialized, out_type, name=None)" => "ParseTensor" |tf, args, _| {
-        Ok(Spec::new(tf.dtype_if_known(&args["out_type"])?, if tf.is_tracing() { Shape::Dynamic } else { Shape::Opaque }))
-    }, |tf, args, x| {
-        let dtype = tf.dtype(&args["out_type"])?;
-        tf.kernel("ParseTensor", &[x], Spec::new(dtype, Shape::Dynamic), move |_, x| match tensor::decode(&bytes_of(&x[0])?)? {
+        let shape = if tf.is_tracing() { Shape::Dynamic } else { Shape::Opaque };
+        Ok(Spec::new(tf.dtype_if_known(&args["out_type"])?, shape))
+    }, parse_tensor;
+    "serialize_tensor(tensor, name=None)" => "SerializeTensor" |_, _, _| {
+        Ok(Spec::new(DType::String, Shape::scalar()))
+    }, serialize_tensor;
+};
+
+fn parse_tensor(tf: &Tf, args: &Args, x: &Tensor) -> Out<Tensor> {
+    let dtype = tf.dtype(&args["out_type"])?;
+    tf.kernel("ParseTensor", &[x], Spec::new(dtype, Shape::Dynamic), move |_, x| {
+        match tensor::decode(&bytes_of(&x[0])?)? {
             parsed if parsed.dtype() == dtype => Ok(parsed),
             parsed => Err(invalid_argument(format!(
-                "Type mismatch between parsed tensor ({}) and dtype ({})", parsed.dtype().core_name(), dtype.core_name()
+                "Type mismatch between parsed tensor ({}) and dtype ({})",
+                parsed.dtype().core_name(),
+                dtype.core_name()
             ))),
-        })
-    };
-    "serialize_tensor(tensor, name=None)" => "SerializeTensor" |_, _, _| Ok(Spec::new(DType::String, Shape::scalar())), |tf, _, x| {
-        tf.kernel("SerializeTensor", &[x], Spec::new(DType::String, Shape::scalar()), |tf, x| {
-            tf.allot(x[0].shape())?;
-            Ok(Array::scalar_string(&tensor::encode(&x[0])?))
-        })
-    };
-};
+        }
+    })
+}
+
+fn serialize_tensor(tf: &Tf, _: &Args, x: &Tensor) -> Out<Tensor> {
+    tf.kernel("SerializeTensor", &[x], Spec::new(DType::String, Shape::scalar()), |tf, x| {
+        tf.allot(x[0].shape())?;
+        Ok(Array::scalar_string(&tensor::encode(&x[0])?))
+    })
+}
 
 fn decode_raw(tf: &Tf, args: &Args, x: &Tensor) -> Out<Tensor> {
     let (dtype, is_little, fixed): (_, bool, Option<usize>) =
@@ -49,16 +60,24 @@ fn decode_raw(tf: &Tf, args: &Args, x: &Tensor) -> Out<Tensor> {
         let texts = x[0].strings()?;
         let length = fixed.or(texts.first().map(|text| text.len())).unwrap_or(0);
         if fixed.is_none() && texts.iter().any(|text| text.len() != length) {
-            return Err(invalid_argument("DecodeRaw requires input strings to all be the same size"));
+            return Err(invalid_argument(
+                "DecodeRaw requires input strings to all be the same size",
+            ));
         }
         if !length.is_multiple_of(size) {
             return Err(invalid_argument(format!(
-                "Input to DecodeRaw has length {length} that is not a multiple of {size}, the size of {}", dtype.core_name()
+                "Input to DecodeRaw has length {length} that is not a multiple of {size}, the \
+                 size of {}",
+                dtype.core_name()
             )));
         }
         let shape = [x[0].shape(), &[length / size]].concat();
         tf.allot(&shape)?;
-        let mut bytes = Vec::from_iter(texts.iter().flat_map(|text| text.iter().copied().chain(std::iter::repeat(0)).take(length)));
+        let mut bytes = Vec::from_iter(
+            texts
+                .iter()
+                .flat_map(|text| text.iter().copied().chain(std::iter::repeat(0)).take(length)),
+        );
         if !is_little {
             bytes.chunks_mut(size).for_each(<[u8]>::reverse);
         }
@@ -86,10 +105,15 @@ impl Feature {
         let (name, dtype) = (name.to::<Rc<str>>()?.to_string(), tf.dtype(&field("dtype")?)?);
         if ![DType::F32, DType::I64, DType::String].contains(&dtype) {
             return Err(if tf.is_tracing() {
-                tpulab_python::type_error(format!("Value passed to parameter 'dense_defaults' has DataType {dtype} not in list of allowed values: float32, int64, string")).into()
+                tpulab_python::type_error(format!(
+                    "Value passed to parameter 'dense_defaults' has DataType {dtype} not in list \
+                     of allowed values: float32, int64, string"
+                ))
+                .into()
             } else {
                 invalid_argument(format!(
-                    "Value for attr 'Tdense' of {} is not in the list of allowed values: float, int64, string",
+                    "Value for attr 'Tdense' of {} is not in the list of allowed values: float, \
+                     int64, string",
                     dtype.core_name()
                 ))
             });

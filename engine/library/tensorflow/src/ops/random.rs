@@ -14,8 +14,10 @@ pub(crate) static RANDOM: ModuleDef = ModuleDef {
             "categorical(logits, num_samples, !dtype=None, seed=None, name=None)" => "Multinomial" |tf, args, x| {
                 Ok(Spec::new(DType::I64, vec![x.shape().dim(0), tf.dim(&args["num_samples"])?]))
             };
-            "stateless_uniform(shape, seed, minval=0, maxval=None, dtype='float32', name=None)" => "StatelessRandomUniformV2" drawn;
-            "stateless_normal(shape, seed, mean=0.0, stddev=1.0, dtype='float32', name=None)" => "StatelessRandomNormalV2" drawn;
+            "stateless_uniform(shape, seed, minval=0, maxval=None, dtype='float32', name=None)"
+                => "StatelessRandomUniformV2" drawn;
+            "stateless_normal(shape, seed, mean=0.0, stddev=1.0, dtype='float32', name=None)"
+                => "StatelessRandomNormalV2" drawn;
         },
         &[
             composed!(crate::composed::RANDOM),
@@ -32,7 +34,8 @@ pub(crate) static RANDOM: ModuleDef = ModuleDef {
                 |tf, args| seeded(tf, args, || bell(tf, args, Runtime::random_normal))
             ),
             op!(
-                "truncated_normal(shape, mean=0.0, stddev=1.0, dtype='float32', seed=None, name=None)",
+                "truncated_normal(shape, mean=0.0, stddev=1.0, dtype='float32', seed=None, \
+                 name=None)",
                 |tf, args| seeded(tf, args, || bell(tf, args, Runtime::truncated_normal))
             ),
         ],

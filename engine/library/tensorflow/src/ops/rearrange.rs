@@ -44,7 +44,8 @@ pub(crate) static RECORDED: &[Member] = recorded! {
             None => vec![x.shape().dims().map_or(Dim::Opaque, Dim::product).times(times)].into(),
         }))
     };
-    "bitcast(input, type, name=None)" => "Bitcast" |tf, args, _| Ok(Spec::new(tf.dtype(&args["type"])?, Shape::Opaque));
+    "bitcast(input, type, name=None)"
+        => "Bitcast" |tf, args, _| Ok(Spec::new(tf.dtype(&args["type"])?, Shape::Opaque));
 };
 
 fn bitcast(tf: &Tf, args: &Args) -> Out<Tensor> {

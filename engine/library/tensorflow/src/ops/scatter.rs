@@ -10,14 +10,18 @@ use super::{
 use crate::{Out, Tf, invalid_argument, kernel::int64s, op};
 
 pub(crate) static OF_TENSORFLOW: &[Member] = computed! {
-    "tensor_scatter_nd_update(tensor, indices, updates, name=None)" => "TensorScatterUpdate" same, |tf, args, _| into_tensor(tf, args, Merge::Replace);
-    "tensor_scatter_nd_add(tensor, indices, updates, name=None)" => "TensorScatterAdd" same, |tf, args, _| into_tensor(tf, args, Merge::Add);
-    "tensor_scatter_nd_sub(tensor, indices, updates, name=None)" => "TensorScatterSub" same, |tf, args, _| into_tensor(tf, args, Merge::Subtract);
+    "tensor_scatter_nd_update(tensor, indices, updates, name=None)"
+        => "TensorScatterUpdate" same, |tf, args, _| into_tensor(tf, args, Merge::Replace);
+    "tensor_scatter_nd_add(tensor, indices, updates, name=None)"
+        => "TensorScatterAdd" same, |tf, args, _| into_tensor(tf, args, Merge::Add);
+    "tensor_scatter_nd_sub(tensor, indices, updates, name=None)"
+        => "TensorScatterSub" same, |tf, args, _| into_tensor(tf, args, Merge::Subtract);
     "scatter_nd(indices, updates, shape, name=None)" => "ScatterNd" |tf, args, _| {
         Ok(Spec::new(tf.spec_of(&args["updates"])?.dtype, tf.spelled(&args["shape"])?))
     }, |tf, args, indices| {
         let updates = tf.tensor(&args["updates"])?;
-        scattered(tf, &tf.fill(&tf.sizes(&args["shape"])?, &tf.scalar_like(0.0, &updates))?, indices, &updates, Merge::Add)
+        let zeros = tf.fill(&tf.sizes(&args["shape"])?, &tf.scalar_like(0.0, &updates))?;
+        scattered(tf, &zeros, indices, &updates, Merge::Add)
     };
     "gather_nd(params, indices, batch_dims=0, name=None)" => "GatherNd" |tf, args, x| {
         Ok(Spec::new(x.dtype(), indexed_shape(x, &tf.spec_of(&args["indices"])?.shape, tf.dim(&args["batch_dims"])?)))
@@ -31,8 +35,10 @@ macro_rules! segments {
 }
 
 pub(crate) static OF_MATH: &[Member] = computed! {
-    "unsorted_segment_sum(data, segment_ids, num_segments, name=None)" => "UnsortedSegmentSum" same_dtype, |tf, args, _| segments(tf, args, Reduction::Sum);
-    "confusion_matrix(labels, predictions, num_classes=None, weights=None, dtype='int32', name=None)" => "ScatterNd" |tf, args, _| {
+    "unsorted_segment_sum(data, segment_ids, num_segments, name=None)"
+        => "UnsortedSegmentSum" same_dtype, |tf, args, _| segments(tf, args, Reduction::Sum);
+    "confusion_matrix(labels, predictions, num_classes=None, weights=None, dtype='int32', \
+     name=None)" => "ScatterNd" |tf, args, _| {
         Ok(Spec::new(tf.dtype_if_known(&args["dtype"])?, of_rank(Some(2))))
     }, confusion_matrix;
 };
@@ -43,7 +49,8 @@ pub(crate) static SEGMENTS: &[Member] = &[
     Member::run_only(segments!("(data, segment_ids, num_segments, name=None)":
         "unsorted_segment_mean" Mean, "unsorted_segment_max" Max, "unsorted_segment_min" Min, "unsorted_segment_prod" Prod)),
     Member::run_only(&[op!(
-        "bincount(arr, weights=None, minlength=None, maxlength=None, dtype='int32', name=None, !axis=None, binary_output=False)",
+        "bincount(arr, weights=None, minlength=None, maxlength=None, dtype='int32', name=None, \
+         !axis=None, binary_output=False)",
         bincount
     )]),
 ];

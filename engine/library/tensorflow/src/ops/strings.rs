@@ -41,10 +41,14 @@ pub(crate) static STRINGS: ModuleDef = ModuleDef {
             "lower(input, encoding='', name=None)" => "StringLower" text;
             "upper(input, encoding='', name=None)" => "StringUpper" text;
             "strip(input, name=None)" => "StringStrip" text;
-            "regex_replace(input, pattern, rewrite, replace_global=True, name=None)" => "StaticRegexReplace" text;
-            "regex_full_match(input, pattern, name=None)" => "StaticRegexFullMatch" |_, _, x| each_as(DType::Bool, x);
-            "to_hash_bucket(input, num_buckets, name=None)" => "StringToHashBucket" |_, _, x| each_as(DType::I64, x);
-            "to_hash_bucket_fast(input, num_buckets, name=None)" => "StringToHashBucketFast" |_, _, x| each_as(DType::I64, x);
+            "regex_replace(input, pattern, rewrite, replace_global=True, name=None)"
+                => "StaticRegexReplace" text;
+            "regex_full_match(input, pattern, name=None)"
+                => "StaticRegexFullMatch" |_, _, x| each_as(DType::Bool, x);
+            "to_hash_bucket(input, num_buckets, name=None)"
+                => "StringToHashBucket" |_, _, x| each_as(DType::I64, x);
+            "to_hash_bucket_fast(input, num_buckets, name=None)"
+                => "StringToHashBucketFast" |_, _, x| each_as(DType::I64, x);
             "substr(input, pos, len, unit='BYTE', name=None)" => "Substr" any_text;
             "reduce_join(inputs, *args, **kwargs)" => "ReduceJoin" any_text;
         },

@@ -13,7 +13,8 @@ const MAX_LEVELS: usize = 32;
 
 pub(super) static FUNCTIONS: &[Member] = &[
     tf!(
-        "constant(pylist, dtype=None, ragged_rank=None, !inner_shape=None, name=None, !row_splits_dtype=None)",
+        "constant(pylist, dtype=None, ragged_rank=None, !inner_shape=None, name=None, \
+         !row_splits_dtype=None)",
         constant
     ),
     tf!("stack(values, !axis=0, name=None)", |tf, args| {

@@ -13,10 +13,11 @@ use crate::{
 };
 
 /// Beside the operators, the ops that treat each value by itself.
-const ELEMENTWISE: &str = "abs negative sign square round floor ceil exp log sqrt tanh sigmoid relu cast identity add subtract \
-    multiply divide pow maximum minimum equal not_equal less less_equal greater greater_equal logical_not logical_and logical_or \
-    zeros_like ones_like clip_by_value where lower upper strip length substr regex_replace regex_full_match to_number as_string \
-    to_hash_bucket_fast";
+const ELEMENTWISE: &str = "abs negative sign square round floor ceil exp log sqrt tanh sigmoid \
+    relu cast identity add subtract multiply divide pow maximum minimum equal not_equal less \
+    less_equal greater greater_equal logical_not logical_and logical_or zeros_like ones_like \
+    clip_by_value where lower upper strip length substr regex_replace regex_full_match to_number \
+    as_string to_hash_bucket_fast";
 
 const REDUCTIONS: [(&str, Reduction); 7] = [
     ("reduce_sum", Reduction::Sum),

@@ -188,8 +188,9 @@ impl Tf {
     pub fn eager_value(&self, value: &Value) -> Out<Tensor> {
         let tensor = self.tensor(value)?;
         if tensor.is_symbolic() {
-            let message = "Cannot convert a symbolic tf.Tensor to a numpy array. This error may indicate that \
-                           you're trying to pass a Tensor to a NumPy call, which is not supported.";
+            let message = "Cannot convert a symbolic tf.Tensor to a numpy array. This error may \
+                indicate that you're trying to pass a Tensor to a NumPy call, which is not \
+                supported.";
             return Err(
                 self.graph_error(&tpulab_python::exceptions::NOT_IMPLEMENTED_ERROR, message)
             );
@@ -231,7 +232,8 @@ fn truth(tf: &Tf, args: &Args) -> Out<Value> {
         return Err(tf.disallowed("Using a symbolic `tf.Tensor` as a Python `bool`"));
     }
     if tensor.shape().element_count().is_some_and(|count| count > 1) {
-        let message = "The truth value of an array with more than one element is ambiguous. Use a.any() or a.all()";
+        let message = "The truth value of an array with more than one element is ambiguous. Use \
+            a.any() or a.all()";
         return Err(raise(&VALUE_ERROR, message));
     }
     Ok(number(tf, &args[0])?.to::<bool>()?.into())

@@ -174,7 +174,8 @@ impl Objective {
         if labels.is_none() {
             let loss = tf.vm.str(&self.loss).await?;
             return Err(value_error(format!(
-                "Target data is missing. Your model was compiled with loss={loss}, and therefore expects target data to be provided in `fit()`."
+                "Target data is missing. Your model was compiled with loss={loss}, and therefore \
+                 expects target data to be provided in `fit()`."
             ))
             .into());
         }

@@ -63,7 +63,11 @@ pub(super) fn save_weights(model: &Layer, path: &str, asked: Option<&str>) -> Ou
         .into());
     }
     if !model.is_built() && (model.has_keras3() || model.value().is_instance(&SEQUENTIAL)) {
-        return Err(value_error("You are saving a model that has not yet been built. Try building the model first by calling it on some data or by using `build()`.").into());
+        return Err(value_error(
+            "You are saving a model that has not yet been built. Try building the model first by \
+             calling it on some data or by using `build()`.",
+        )
+        .into());
     }
     let archive = state::capture(model, String::new(), format != Format::Hdf5)?;
     if format != Format::TensorFlow {
@@ -89,13 +93,15 @@ pub(super) async fn save_model(
     if tf.has_keras3() && Format::of(path, None) == Format::TensorFlow {
         return Err(value_error(match asked {
             Some(format) => format!(
-                "The `save_format` argument is deprecated in Keras 3. Please remove this argument and pass a file path with either \
-                 `.keras` or `.h5` extension.Received: save_format={format}"
+                "The `save_format` argument is deprecated in Keras 3. Please remove this \
+                 argument and pass a file path with either `.keras` or `.h5` extension.Received: \
+                 save_format={format}"
             ),
             None => format!(
-                "Invalid filepath extension for saving. Please add either a `.keras` extension for the native Keras format (recommended) \
-                 or a `.h5` extension. Use `model.export(filepath)` if you want to export a SavedModel for use with TFLite/TFServing/etc. \
-                 Received: filepath={path}."
+                "Invalid filepath extension for saving. Please add either a `.keras` extension \
+                 for the native Keras format (recommended) or a `.h5` extension. Use \
+                 `model.export(filepath)` if you want to export a SavedModel for use with \
+                 TFLite/TFServing/etc. Received: filepath={path}."
             ),
         })
         .into());
@@ -105,7 +111,8 @@ pub(super) async fn save_model(
         && model.network().is_none()
         && !model.value().is_instance(&SEQUENTIAL)
     {
-        let message = "Saving the model to HDF5 format requires the model to be a Functional model or a Sequential model. It does not work for subclassed models.";
+        let message = "Saving the model to HDF5 format requires the model to be a Functional \
+            model or a Sequential model. It does not work for subclassed models.";
         return Err(Signal::Error(&NOT_IMPLEMENTED_ERROR, message.into()).into());
     }
     let compiled = model.compiled().ok().filter(|_| with_optimizer || format == Format::Keras);
@@ -176,8 +183,9 @@ pub(super) fn load_weights(
     let (tf, format) = (&**model, Format::of(path, None));
     if tf.has_keras3() && format == Format::TensorFlow {
         return Err(value_error(format!(
-            "File format not supported: filepath={path}. Keras 3 only supports V3 `.keras` files, `.weights.h5` files, legacy H5 format \
-             files (`.h5` extension), or Orbax checkpoints."
+            "File format not supported: filepath={path}. Keras 3 only supports V3 `.keras` \
+             files, `.weights.h5` files, legacy H5 format files (`.h5` extension), or Orbax \
+             checkpoints."
         ))
         .into());
     }
@@ -191,7 +199,8 @@ pub(super) fn load_weights(
         Format::TensorFlow => Signal::Error(
             &errors::NOT_FOUND,
             format!(
-                "Unsuccessful TensorSliceReader constructor: Failed to find any matching files for {path}"
+                "Unsuccessful TensorSliceReader constructor: Failed to find any matching files \
+                 for {path}"
             ),
         ),
         _ => tf.vm.no_such_file(path),
@@ -199,8 +208,16 @@ pub(super) fn load_weights(
     let archive = read(tf, path, missing)?;
     if !model.is_built() {
         return Err(match (tf.has_keras3(), format) {
-            (true, _) => value_error("You are loading weights into a model that has not yet been built. Try building the model first by calling it on some data or by using `build()`.").into(),
-            (false, Format::Hdf5) => value_error("Unable to load weights saved in HDF5 format into a subclassed Model which has not created its variables yet. Call the Model first, then load the weights.").into(),
+            (true, _) => value_error(
+                "You are loading weights into a model that has not yet been built. Try building \
+                 the model first by calling it on some data or by using `build()`.",
+            )
+            .into(),
+            (false, Format::Hdf5) => value_error(
+                "Unable to load weights saved in HDF5 format into a subclassed Model which has \
+                 not created its variables yet. Call the Model first, then load the weights.",
+            )
+            .into(),
             _ => lacks("loading weights into a model that is built later"),
         });
     }
@@ -222,13 +239,15 @@ pub(super) async fn load_model(tf: &Tf, args: &Args) -> Out<Value> {
     let missing = match (tf.has_keras3(), format) {
         (true, Format::TensorFlow) => {
             return Err(value_error(format!(
-                "File format not supported: filepath={path}. Keras 3 only supports V3 `.keras` files, legacy H5 format files (`.h5` \
-                 extension). Note that the legacy SavedModel format is not supported by `load_model()` in Keras 3."
+                "File format not supported: filepath={path}. Keras 3 only supports V3 `.keras` \
+                 files, legacy H5 format files (`.h5` extension). Note that the legacy \
+                 SavedModel format is not supported by `load_model()` in Keras 3."
             ))
             .into());
         }
         (true, Format::Keras) => value_error(format!(
-            "File not found: filepath={path}. Please ensure the file is an accessible `.keras` zip file."
+            "File not found: filepath={path}. Please ensure the file is an accessible `.keras` \
+             zip file."
         )),
         (true, _) => tf.vm.no_such_file(path),
         (false, _) => Signal::Error(&OS_ERROR, format!("No file or directory found at {path}")),
@@ -240,8 +259,9 @@ pub(super) async fn load_model(tf: &Tf, args: &Args) -> Out<Value> {
     let config = json(tf, "loads", archive.config.as_str().into()).await?;
     if format == Format::Keras && args.get("safe_mode")? && has_lambda(&archive.config) {
         return Err(value_error(
-            "Requested the deserialization of a `Lambda` layer with a Python `lambda` inside it. This carries a potential risk of arbitrary \
-             code execution and thus it is disallowed by default. If you trust the source of the saved model, you can pass \
+            "Requested the deserialization of a `Lambda` layer with a Python `lambda` inside it. \
+             This carries a potential risk of arbitrary code execution and thus it is disallowed \
+             by default. If you trust the source of the saved model, you can pass \
              `safe_mode=False` to the loading function in order to allow `Lambda` layer loading.",
         )
         .into());
@@ -264,7 +284,8 @@ pub(super) async fn load_model(tf: &Tf, args: &Args) -> Out<Value> {
         {
             let class = message.split('\'').nth(1).unwrap_or_default();
             return Err(tpulab_python::type_error(format!(
-                "Could not locate class '{class}'. Make sure custom classes are decorated with `@keras.saving.register_keras_serializable()`."
+                "Could not locate class '{class}'. Make sure custom classes are decorated with \
+                 `@keras.saving.register_keras_serializable()`."
             ))
             .into());
         }

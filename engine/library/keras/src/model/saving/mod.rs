@@ -11,7 +11,8 @@ use crate::layer::{Layer, Weights};
 
 pub(super) static MEMBERS: &[Member] = &[
     Member::run_only(&[
-        tf!("save(self, filepath, overwrite=True, *, save_format=None, include_optimizer=True, options=None)", async save),
+        tf!("save(self, filepath, overwrite=True, *, save_format=None, include_optimizer=True, \
+            options=None)", async save),
         tf!(
             "load_weights(self, filepath, skip_mismatch=False, by_name=False, options=None)",
             load_weights
@@ -32,7 +33,8 @@ pub(super) static MEMBERS: &[Member] = &[
 
 /// Those of both `keras.models` and `keras.saving`.
 pub(crate) static FUNCTIONS: &[Member] = &[Member::run_only(&[
-    tf!("save_model(model, filepath, overwrite=True, *, save_format=None, include_optimizer=True, options=None)", async save),
+    tf!("save_model(model, filepath, overwrite=True, *, save_format=None, \
+        include_optimizer=True, options=None)", async save),
     tf!("load_model(filepath, custom_objects=None, compile=True, safe_mode=True, *, options=None)", async formats::load_model),
 ])];
 

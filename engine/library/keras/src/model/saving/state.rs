@@ -78,7 +78,8 @@ pub(super) fn restore_layers(
     if groups.len() != saved.len() && !by_name && !skips_mismatch {
         let (ours, theirs) = (groups.len(), saved.len());
         return Err(value_error(format!(
-            "Layer count mismatch when loading weights from file. Model expected {ours} layers, found {theirs} saved layers."
+            "Layer count mismatch when loading weights from file. Model expected {ours} layers, \
+             found {theirs} saved layers."
         ))
         .into());
     }
@@ -100,7 +101,8 @@ pub(super) fn restore_layers(
                     .map(|value| model.shape_text(&value.spec().shape))
                     .collect::<Out<Vec<_>>>()?;
                 return Err(value_error(format!(
-                    "Shape mismatch in layer '{name}': its weights have the shapes {}, and the saved ones {}.",
+                    "Shape mismatch in layer '{name}': its weights have the shapes {}, and the \
+                     saved ones {}.",
                     ours.join(", "),
                     theirs.join(", ")
                 ))

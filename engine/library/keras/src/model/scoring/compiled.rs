@@ -59,7 +59,8 @@ pub(in crate::model) async fn new(model: &Layer, given: [&Value; 2]) -> Out<Valu
         {
             let (shown, kind) = (model.vm.str(metrics).await?, metrics.type_name());
             return Err(value_error(format!(
-                "Expected `{name}` argument to be a list, tuple, or dict. Received instead: {name}={shown} of type <class '{kind}'>"
+                "Expected `{name}` argument to be a list, tuple, or dict. Received instead: \
+                 {name}={shown} of type <class '{kind}'>"
             ))
             .into());
         }
@@ -138,7 +139,8 @@ impl Scoring {
             let stem = stem.unwrap_or_else(|| format!("{prefix}weighted_{name}"));
             if !is_free(&stem) && !tf.has_keras3() {
                 let message = format!(
-                    "Found two metrics with the same name: {stem}. All the metrics added to the model need to have unique names."
+                    "Found two metrics with the same name: {stem}. All the metrics added to the \
+                     model need to have unique names."
                 );
                 return Err(value_error(message).into());
             }

@@ -23,7 +23,8 @@ const MAX_NESTING: usize = 16;
 
 /// Parts of the names of the layers that Keras 3 builds as it makes them, so that only a symbolic
 /// call tells it their shapes.
-const BUILT_AT_ONCE: &str = "Pooling Dropout GaussianNoise Activation ReLU ELU Softmax UnitNormalization ActivityRegularization Identity Masking";
+const BUILT_AT_ONCE: &str = "Pooling Dropout GaussianNoise Activation ReLU ELU Softmax \
+    UnitNormalization ActivityRegularization Identity Masking";
 
 struct Row {
     cells: Vec<String>,
@@ -45,7 +46,11 @@ pub(super) async fn print(tf: &Tf, args: &Args) -> Out<Value> {
         return Ok(Value::None);
     }
     if !model.is_built() && !tf.has_keras3() {
-        return Err(value_error("This model has not yet been built. Build the model first by calling `build()` or by calling the model on a batch of data.").into());
+        return Err(value_error(
+            "This model has not yet been built. Build the model first by calling `build()` or by \
+             calling the model on a batch of data.",
+        )
+        .into());
     }
     let network = model.network().filter(|_| !args[0].is_instance(&SEQUENTIAL));
     let table = Table {
