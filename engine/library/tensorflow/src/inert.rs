@@ -13,7 +13,7 @@ macro_rules! ignored {
 pub(crate) use ignored;
 
 /// The body of a function whose only effect is a file, which a check can do without.
-pub fn writes_file(vm: &Vm, args: &Args) -> Res<Value> {
+pub(crate) fn writes_file(vm: &Vm, args: &Args) -> Res<Value> {
     if vm.is_check() {
         Ok(Value::None)
     } else {

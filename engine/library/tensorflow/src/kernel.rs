@@ -95,7 +95,7 @@ impl Tf {
     }
 
     /// An op that runs each time its graph does, even if nothing uses its outputs.
-    pub fn stateful_kernel(
+    pub(crate) fn stateful_kernel(
         &self,
         name: &'static str,
         inputs: &[&Tensor],

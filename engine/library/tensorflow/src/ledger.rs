@@ -43,7 +43,7 @@ impl Ledger {
     }
 
     /// Notes that something unknown hid a model, a dataset or a strategy.
-    pub fn not_followed(&self, cause: Rc<Cause>) {
+    pub(crate) fn not_followed(&self, cause: Rc<Cause>) {
         let mut unfollowed = self.unfollowed.borrow_mut();
         if unfollowed.iter().all(|known| known.message != cause.message) {
             unfollowed.push(cause);

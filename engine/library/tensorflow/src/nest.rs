@@ -26,7 +26,7 @@ impl Nest<Value> {
     }
 
     /// Like [`Nest::of`], but lists are leaves, as in `tf.data`, where they become tensors.
-    pub fn of_data(vm: &Vm, value: &Value) -> Out<Nest<Value>> {
+    pub(crate) fn of_data(vm: &Vm, value: &Value) -> Out<Nest<Value>> {
         Nest::parse(vm, value, &|value| matches!(value, Value::List(_)), 0)
     }
 

@@ -226,7 +226,7 @@ impl Tf {
         })
     }
 
-    pub fn spec_value(&self, spec: Spec) -> Value {
+    pub(crate) fn spec_value(&self, spec: Spec) -> Value {
         self.vm.object(&TENSOR_SPEC, SpecObject(spec))
     }
 

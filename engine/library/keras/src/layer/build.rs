@@ -100,7 +100,7 @@ impl Layer {
         self.build_with(arguments).await
     }
 
-    pub async fn ensure_built(&self, shapes: &Nest<Option<Shape>>) -> Out<()> {
+    pub(crate) async fn ensure_built(&self, shapes: &Nest<Option<Shape>>) -> Out<()> {
         if self.is_built() {
             return Ok(());
         }

@@ -198,7 +198,7 @@ impl Layer {
         self.state.policy.ok_or_else(lost)
     }
 
-    pub fn compute_dtype(&self) -> Option<DType> {
+    pub(crate) fn compute_dtype(&self) -> Option<DType> {
         self.state.policy.map(|policy| policy.compute)
     }
 
@@ -207,7 +207,7 @@ impl Layer {
     }
 
     /// An input or a weight in the dtype that the layer computes in.
-    pub fn computable(&self, value: &Value) -> Out<Tensor> {
+    pub(crate) fn computable(&self, value: &Value) -> Out<Tensor> {
         let tensor = self.tensor(value)?;
         match self.compute_dtype() {
             Some(dtype) => self.cast_to(&tensor, dtype),
@@ -223,7 +223,7 @@ impl Layer {
         self.computable(&self.attr(name)?)
     }
 
-    pub fn mark_built(&self) -> Out<Value> {
+    pub(crate) fn mark_built(&self) -> Out<Value> {
         self.set("built", true.into());
         Ok(Value::None)
     }

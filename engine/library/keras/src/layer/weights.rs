@@ -74,7 +74,12 @@ fn count_params(tf: &Tf, args: &Args) -> Out<Value> {
 
 impl Layer {
     /// Makes a trainable weight, and the attribute of that name.
-    pub async fn add_weight(&self, name: &str, dims: &[Dim], initializer: &Value) -> Out<()> {
+    pub(crate) async fn add_weight(
+        &self,
+        name: &str,
+        dims: &[Dim],
+        initializer: &Value,
+    ) -> Out<()> {
         let spec = Spec::new(self.variable_dtype(), dims.to_vec());
         self.new_weight(name, spec, initializer, true).await.map(|weight| self.set(name, weight))
     }

@@ -21,7 +21,7 @@ use crate::{
     settings::{CONFIGURABLE, config, identified, own, remember, store, with_keywords},
 };
 
-pub static LOSS: ClassDef = ClassDef::new(
+pub(crate) static LOSS: ClassDef = ClassDef::new(
     "keras.losses",
     "Loss",
     &[

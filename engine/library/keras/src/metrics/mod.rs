@@ -35,7 +35,7 @@ struct MetricState {
 
 impl Payload for MetricState {}
 
-pub static METRIC: ClassDef = ClassDef::new(
+pub(crate) static METRIC: ClassDef = ClassDef::new(
     "keras.metrics",
     "Metric",
     &[

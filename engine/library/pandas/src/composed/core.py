@@ -155,10 +155,6 @@ def where_true(flags: Any) -> Any:
     return [at for at, flag in enumerate(flags) if flag]
 
 
-def flag_series(model: Any, flags: Any) -> pd.Series:
-    return make_series(np.array(flags, dtype=bool), model.index, model.name)
-
-
 def restored(model: Any, cells: list[Any]) -> Any:
     """A column of `cells`, with the dtype of `model` if that can hold them."""
     kind = kind_of(model)

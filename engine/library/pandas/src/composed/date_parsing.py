@@ -106,7 +106,7 @@ def _shaped_like(given: Any, cells: list[Any], kind: Any) -> Any:
 
 
 class _Inner:
-    def read_date(text: str) -> Any:
+    def read_date(text: Any) -> Any:
         return _reader(_form_of(text))(text)
 
     def dates_within(labels: Any, text: str) -> Any:

@@ -23,7 +23,7 @@ struct Sharings(RefCell<FxHashMap<u64, Sharing>>);
 
 impl Tf {
     /// Applies the settings of a variable that has just been made.
-    pub fn share_variable(
+    pub(crate) fn share_variable(
         &self,
         variable: &Variable,
         synchronization: &Value,

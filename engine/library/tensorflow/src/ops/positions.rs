@@ -82,7 +82,7 @@ impl Tf {
     }
 
     /// `np.take_along_axis`, for indices that have the other sizes of `x`.
-    pub fn take_along(&self, x: &Tensor, indices: &Tensor, axis: i64) -> Out<Tensor> {
+    pub(crate) fn take_along(&self, x: &Tensor, indices: &Tensor, axis: i64) -> Out<Tensor> {
         self.moved("GatherV2", x, &[indices], indices.shape().clone(), move |tf, shape, indices| {
             if indices[0].rank() != shape.len() {
                 return Err(invalid_argument("The indices must have the rank of the tensor."));

@@ -54,7 +54,7 @@ pub(crate) fn each_as(dtype: impl Into<Option<DType>>, x: &Tensor) -> Out<Spec> 
 }
 
 /// A shape of which at most the rank is known.
-pub fn of_rank(rank: Option<usize>) -> Shape {
+pub(crate) fn of_rank(rank: Option<usize>) -> Shape {
     rank.map_or(Shape::Opaque, |rank| vec![Dim::Opaque; rank].into())
 }
 
@@ -110,12 +110,12 @@ impl Tf {
     }
 
     /// A length that depends on data: TensorFlow lacks it in a graph, and has it eagerly.
-    pub fn data_dependent(&self) -> Dim {
+    pub(crate) fn data_dependent(&self) -> Dim {
         if self.is_tracing() { Dim::Dynamic } else { Dim::Opaque }
     }
 
     /// A dtype argument, unless a check cannot tell it.
-    pub fn dtype_if_known(&self, dtype: &Value) -> Out<Option<DType>> {
+    pub(crate) fn dtype_if_known(&self, dtype: &Value) -> Out<Option<DType>> {
         self.if_known(self.dtype(dtype))
     }
 }
