@@ -100,7 +100,8 @@ impl Listing {
             self.rows.extend(row.cells().map(|cells| (format!("`{path}`"), cells)));
             for child in row.children {
                 match child {
-                    Member::Module(name, inner) => {
+                    // A private module serves the library's own Python.
+                    Member::Module(name, inner) if !name.starts_with('_') => {
                         queue.push_back((format!("{path}.{name}"), inner))
                     }
                     Member::Class(class) => self.class(&path, class),
