@@ -11,6 +11,9 @@ use crate::{check::Outcome, document::Document, program::Program};
 
 /// How many edited programs one check may check in its turn.
 const MAX_RECHECKS: usize = 12;
+/// How much code it may check again once it has a fix. A longer program also has more findings, so
+/// without this its check would take quadratic time.
+const MAX_RECHECKED_BYTES: usize = 100_000;
 
 impl Program<'_> {
     /// Gives findings their fixes, the most severe first.
@@ -21,9 +24,10 @@ impl Program<'_> {
     ) {
         let mut verdicts: Vec<_> = outcome.verdicts.iter().enumerate().collect();
         verdicts.sort_by_key(|(_, verdict)| Reverse(verdict.severity));
-        let mut rechecks = 0..MAX_RECHECKS;
+        let (mut rechecks, mut has_fix) = (0..MAX_RECHECKS, false);
         for (index, verdict) in verdicts {
-            if rechecks.is_empty() {
+            let bytes_after_next = (rechecks.start + 1) * self.sources.text.len();
+            if rechecks.is_empty() || has_fix && bytes_after_next > MAX_RECHECKED_BYTES {
                 break;
             }
             let mut candidates = self.candidates(verdict).zip(&mut rechecks).map(|(fix, _)| fix);
@@ -32,6 +36,7 @@ impl Program<'_> {
                     self.document.edited(&fix.edits).ok().and_then(|edited| recheck(&edited));
                 after.is_some_and(|after| is_repaired(index, outcome, &after))
             });
+            has_fix |= fix.is_some();
             if let Some(finding) = outcome.report.findings.get_mut(index) {
                 finding.fix = fix;
             }

@@ -76,3 +76,13 @@ model.fit(tf.ones((64, 4)), tf.ones((64, 1)))
         assert_none(complaint("optimizer", &source, "optimizer-outside-scope"));
     }
 }
+
+#[test]
+fn a_long_program_gets_its_fixes_one_after_another() {
+    let faults = "tf.cast(tf.constant(['1']), tf.float32)\n".repeat(3);
+    let fixed = |source: &str| {
+        Vec::from_iter(check(source).findings.iter().map(|finding| finding.fix.is_some()))
+    };
+    assert_eq!(fixed(&faults), [true, true, true]);
+    assert_eq!(fixed(&format!("{faults}#{}\n", "-".repeat(60_000))), [true, false, false]);
+}
