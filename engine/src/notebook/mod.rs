@@ -58,8 +58,13 @@ impl<'a> Notebook<'a> {
         let mut cells = Vec::new();
         for (number, fields) in (1..).zip(all_cells(&root).ok_or("it has no list of `cells`")?) {
             let kind = fields.get("cell_type").and_then(Json::string);
-            if kind.ok_or_else(|| format!("cell {number} has no `cell_type`"))? != "code" {
-                continue;
+            match &*kind.ok_or_else(|| format!("cell {number} has no `cell_type`"))? {
+                "code" => {}
+                // The last two are nbformat 3's.
+                "markdown" | "raw" | "heading" | "html" => continue,
+                other => {
+                    return Err(format!("cell {number} has the unknown `cell_type` {other:?}"));
+                }
             }
             let Some(stored) = fields.get("source").or(fields.get("input")) else { continue };
             let code = stored.text().ok_or_else(|| {

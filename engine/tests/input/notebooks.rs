@@ -134,3 +134,10 @@ fn a_saved_traceback_is_decoded() {
     assert_eq!((decoded.cell, &*decoded.rule), (2, CAST));
     assert!(decoded.text.contains(cause));
 }
+
+#[test]
+fn a_cell_of_an_unknown_kind_is_refused_and_not_dropped() {
+    let cells = [json!({"cell_type": "CODE", "source": BAD_CAST})];
+    let error = notebook_cells(&notebook_of(&cells, json!({}))).unwrap_err();
+    assert!(error.to_string().ends_with("cell 1 has the unknown `cell_type` \"CODE\""), "{error}");
+}

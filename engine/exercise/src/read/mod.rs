@@ -52,6 +52,8 @@ impl Exercise {
         }
         let text =
             markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        // On a Mac, the key that types `#` is often still down for the space after it.
+        let text = text.replace("##\u{a0}", "## ");
         let (front, body_start) = front_matter(&text)?;
         let (head, body) = text.split_at(body_start);
         let items = outline::of(body, head.lines().count() + 1);

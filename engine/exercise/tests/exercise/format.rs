@@ -55,7 +55,10 @@ fn the_students_copy_is_the_same_exercise_without_its_secrets() {
 fn only_a_changed_task_makes_a_new_version() {
     let version = |text: &str| Exercise::read(text).unwrap().version;
     let as_windows_saves_it = format!("\u{feff}\r\n{}", SAMPLE.replace('\n', " \r\n"));
-    assert_eq!(version(&edited(SAMPLE, "Wrong fix:", "wrong\u{a0}fix\u{a0}:")), version(SAMPLE));
+    assert_eq!(
+        version(&edited(SAMPLE, " Wrong fix:", "\u{a0}wrong\u{a0}fix\u{a0}:")),
+        version(SAMPLE)
+    );
     assert_eq!(version(&as_windows_saves_it), version(SAMPLE));
     assert_eq!(version(&edited(SAMPLE, "works on a CPU", "runs")), version(SAMPLE));
     assert_ne!(version(&edited(SAMPLE, "epochs=4", "epochs=5")), version(SAMPLE));
