@@ -33,7 +33,7 @@ fn is_code(lines: &[Line]) -> bool {
 /// The runs of lines that hold Python.
 pub(super) fn blocks(lines: &mut [Line], remarks: &mut Vec<(u32, String)>) -> Vec<Range<usize>> {
     let Some(first) = first_outside_strings(lines, |line| language(line).is_some()) else {
-        return Vec::from([0..lines.len()]);
+        return std::iter::once(0..lines.len()).collect();
     };
     remarks.push((first as u32 + 1, REMARK.into()));
     let all = lines.iter().enumerate().skip(first);
