@@ -46,7 +46,8 @@ export class Bench {
 
     this.lab.addEventListener("tpulab-change", ({ detail }) => {
       this.news.clear();
-      this.write(() => this.draft.edit(detail.code));
+      if (detail.reset) this.write(() => this.draft.replace(detail.code, "Before a reset"));
+      else this.write(() => this.draft.edit(detail.code));
     });
     this.lab.addEventListener("tpulab-pass", () => store.set(`${task}/passed`, "true"));
     for (const fix of fixes) fix.addEventListener("click", () => this.tryFix(fix));

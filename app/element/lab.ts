@@ -42,7 +42,8 @@ export class Lab {
   readonly #starter: Starter;
   #badAttribute: string | undefined;
   #isUncovered = false;
-  #isSetting = false;
+  /** What is changing the text. */
+  #changer: "reader" | "script" | "reset" = "reader";
   #onRunEnd: ((result: Api.RunResult) => void) | undefined;
 
   constructor(
@@ -158,7 +159,14 @@ export class Lab {
 
   #edited(code: string): void {
     this.#showCode();
-    if (!this.#isSetting) this.#emit("tpulab-change", { code });
+    const reset = this.#changer === "reset";
+    if (this.#changer !== "script") this.#emit("tpulab-change", { code, reset });
+  }
+
+  #replace(code: string, changer: "script" | "reset"): void {
+    this.#changer = changer;
+    this.#editor.replace(code);
+    this.#changer = "reader";
   }
 
   #checked(report: Api.Report): void {
@@ -178,9 +186,7 @@ export class Lab {
   setCode(code: string): void {
     this.#starter.given = code;
     if (code === this.code) return;
-    this.#isSetting = true;
-    this.#editor.replace(code);
-    this.#isSetting = false;
+    this.#replace(code, "script");
     if (!this.#onRunEnd) this.#widget.clearOutput();
   }
 
@@ -188,7 +194,7 @@ export class Lab {
     this.#grading.clear();
     this.#widget.clearOutput();
     const starter = this.#starter.take();
-    if (this.code !== starter) this.#editor.replace(starter);
+    if (this.code !== starter) this.#replace(starter, "reset");
     this.#showWork();
   }
 

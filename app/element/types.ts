@@ -104,7 +104,7 @@ export interface TpuLabEventMap {
   /** The editor has taken the code block's place. */
   "tpulab-ready": CustomEvent<null>;
   /** The reader edited the code, or pressed Reset. Setting `code` does not fire it. */
-  "tpulab-change": CustomEvent<{ code: string }>;
+  "tpulab-change": CustomEvent<{ code: string; reset: boolean }>;
   "tpulab-findings": CustomEvent<Report>;
   "tpulab-result": CustomEvent<RunDetail>;
   "tpulab-grade": CustomEvent<GradeDetail>;

@@ -52,6 +52,12 @@ test("no fix that is tried loses the learner's own program", async ({ watched: p
   await expect(task.section.getByText("Your other versions (1)")).toBeVisible();
   await task.restore();
   expect(await task.code()).toBe(OWN);
+
+  await task.button("Reset").click();
+  await expect(task.section.getByText("Your other versions (1)")).toBeVisible();
+  await page.reload();
+  await task.restore();
+  expect(await task.code()).toBe(OWN);
 });
 
 test("a task's program leaves as a script, a notebook or a link", async ({
