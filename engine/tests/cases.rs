@@ -83,3 +83,9 @@ fn every_rule_has_both_cases() {
         .flat_map(|page| ["bad", "good"].map(|kind| format!("{}.{kind}.py", page.rule)));
     assert_none(wanted.filter(|name| !names.contains(name)));
 }
+
+#[test]
+fn an_import_of_contrib_implies_tensorflow_1() {
+    let report = check("from tensorflow.contrib import cluster_resolver\n");
+    assert_eq!((report.tf.to_string(), report.has_error()), ("1.15".into(), false));
+}

@@ -96,7 +96,7 @@ fn read(clues: &mut Clues, line: &str, span: Span) {
     if compact.ends_with("tpu=\"local\"") {
         clues.add(Fact::Platform(TpuVm), Hint, span, "`tpu=\"local\"`");
     }
-    if holds("tf.contrib.") {
+    if holds("tf.contrib.") || holds("tensorflow.contrib") {
         clues.add(Fact::Version("1.15".into()), Hint, span, "`tf.contrib`");
     }
     let assigned = || holds("environ").then(|| assigned_variable(&compact))?;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use tpulab_events::{Event, Method, ModelFacts, Scope, Strategy};
-use tpulab_python::{ClassDef, Maybe, Payload, Slot, Span, Value, Vm};
+use tpulab_python::{Args, Call, ClassDef, Maybe, Payload, Slot, Span, Value, Vm};
 
 use crate::{Out, Tf, tf};
 
@@ -57,6 +57,20 @@ pub fn unknown_scope(vm: &Vm) -> Option<Value> {
     let tf = Tf::new(vm);
     // Scopes of two strategies do not nest, so inside a known one nothing can change.
     (tf.scope() == Scope::Host).then(|| tf.scope_context(Scope::Unknown))
+}
+
+/// `experimental_set_strategy` enters a scope that lasts until it is called again.
+pub(super) async fn set_strategy(tf: &Tf, args: &Args) -> Out<Value> {
+    let scope = match &args["strategy"] {
+        Value::None => Scope::Host,
+        strategy => {
+            let context = tf.vm.call_method(strategy, "scope", Call::default()).await?;
+            context.payload::<ScopeContext>().map_or(Scope::Unknown, |context| context.0.clone())
+        }
+    };
+    tf.change_scopes(Vec::clear);
+    tf.push_plain_scope(scope);
+    Ok(Value::None)
 }
 
 pub fn forget_scope(vm: &Vm) {

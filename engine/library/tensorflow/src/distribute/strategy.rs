@@ -104,6 +104,7 @@ pub(super) static MEMBERS: &[Member] = &[
     Member::Class(&MIRRORED_STRATEGY),
     Member::Class(&ONE_DEVICE_STRATEGY),
     tf!("get_strategy()", |tf, _| Ok(tf.strategy_value(&tf.scope()))),
+    tf!("experimental_set_strategy(strategy)", async super::scope::set_strategy),
     tf!("has_strategy()", |tf, _| Ok(has_strategy(tf)?.into())),
     tf!("in_cross_replica_context()", |tf, _| Ok((has_strategy(tf)?
         && tf.replica_strategy().is_none())
