@@ -11,8 +11,8 @@ use crate::{check::Outcome, document::Document, program::Program};
 
 /// How many edited programs one check may check in its turn.
 const MAX_RECHECKS: usize = 12;
-/// How much code it may check again once it has a fix. A longer program also has more findings, so
-/// without this its check would take quadratic time.
+/// Past this much code checked again, it tries each rule once and stops at a fix. A longer program
+/// also has more findings, so its check would otherwise take quadratic time.
 const MAX_RECHECKED_BYTES: usize = 100_000;
 
 impl Program<'_> {
@@ -24,11 +24,12 @@ impl Program<'_> {
     ) {
         let mut verdicts: Vec<_> = outcome.verdicts.iter().enumerate().collect();
         verdicts.sort_by_key(|(_, verdict)| Reverse(verdict.severity));
-        let (mut rechecks, mut has_fix) = (0..MAX_RECHECKS, false);
+        let (mut rechecks, mut has_fix, mut tried) = (0..MAX_RECHECKS, false, Vec::new());
         for (index, verdict) in verdicts {
-            let bytes_after_next = (rechecks.start + 1) * self.sources.text.len();
-            if rechecks.is_empty() || has_fix && bytes_after_next > MAX_RECHECKED_BYTES {
-                break;
+            let spent = rechecks.start;
+            let is_over_budget = (spent + 1) * self.sources.text.len() > MAX_RECHECKED_BYTES;
+            if rechecks.is_empty() || is_over_budget && (has_fix || tried.contains(&verdict.rule)) {
+                continue;
             }
             let mut candidates = self.candidates(verdict).zip(&mut rechecks).map(|(fix, _)| fix);
             let fix = candidates.find(|fix| {
@@ -37,6 +38,7 @@ impl Program<'_> {
                 after.is_some_and(|after| is_repaired(index, outcome, &after))
             });
             has_fix |= fix.is_some();
+            tried.extend((rechecks.start > spent).then_some(verdict.rule));
             if let Some(finding) = outcome.report.findings.get_mut(index) {
                 finding.fix = fix;
             }
