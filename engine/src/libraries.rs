@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use tpulab_keras::{KERAS, LAYERS};
 use tpulab_python::{
-    Call, Handler, Library, ModuleDef, Object, OwnFile, Res, Span, Traceback, Unknown, Value, Vm,
-    not_emulated,
+    CAN_RUN, Call, Handler, Library, ModuleDef, Object, OwnFile, Res, Span, Traceback, Unknown,
+    Value, Vm, not_emulated,
 };
 use tpulab_tensorflow::hooks;
 
@@ -53,6 +53,10 @@ impl Library for Libraries {
             "sklearn" if !vm.is_check() => Some(&tpulab_sklearn::SKLEARN),
             _ => modelled(name),
         }
+    }
+
+    fn is_absent(&self, vm: &Vm, module: &str, name: &str) -> bool {
+        CAN_RUN && hooks::is_absent(vm, module, name)
     }
 
     fn own_file(&self, name: &str, site: Span) -> Option<Rc<OwnFile>> {

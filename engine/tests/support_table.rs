@@ -11,7 +11,7 @@ The names that a run knows, generated from the libraries' tables by `./dev suppo
 name stops a run with \"tpulab does not emulate\". So does any argument that is not implemented: those
 in brackets here, which are accepted only at their default, and those that a function does not
 declare. A class also has the members of the class that it extends. A name that is listed can still
-refuse a case, such as a dtype or a mode.
+refuse a case, such as a dtype or a mode, and raises where the target's TensorFlow lacks it.
 ";
 
 /// What a module or a class holds.

@@ -32,6 +32,11 @@ pub trait Library {
     /// The module with this dotted name. Submodules that their parent lists need no entry.
     fn module(&self, vm: &Vm, name: &str) -> Option<&'static ModuleDef>;
 
+    /// Whether the real module lacks `name` on this target, whatever its table declares.
+    fn is_absent(&self, _vm: &Vm, _module: &str, _name: &str) -> bool {
+        false
+    }
+
     /// The file that `name`, with any leading dots, means in the import statement at `site`.
     fn own_file(&self, _name: &str, _site: Span) -> Option<Rc<OwnFile>> {
         None

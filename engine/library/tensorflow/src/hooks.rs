@@ -2,10 +2,13 @@
 
 use tpulab_python::{Call, Res, Unknown, Value, Vm};
 
-pub use crate::distribute::{
-    ambient_strategy, exception_caught, forget_scope, none_attribute, observe, unknown_scope,
-};
 use crate::{TensorObject, Tf};
+pub use crate::{
+    absent::is_absent,
+    distribute::{
+        ambient_strategy, exception_caught, forget_scope, none_attribute, observe, unknown_scope,
+    },
+};
 
 /// What results of unknown code remember.
 pub fn context(vm: &Vm) -> Value {

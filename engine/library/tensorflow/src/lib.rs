@@ -3,6 +3,7 @@
 //! The library judges nothing. It reports what happens as events through [`Tf::emit`], and does
 //! what the rules' verdicts say TensorFlow does.
 
+mod absent;
 mod checkpoint;
 mod composed;
 mod config;

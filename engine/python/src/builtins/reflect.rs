@@ -129,7 +129,10 @@ async fn get_attribute(vm: &Vm, args: &Args) -> Res<Value> {
         Some(default) => {
             Ok(vm.optional_attr(&args[0], &name).await?.unwrap_or_else(|| default.clone()))
         }
-        None => vm.attr(&args[0], &name).await,
+        None => {
+            vm.expect_visible(&args[0], &name)?;
+            vm.attr(&args[0], &name).await
+        }
     }
 }
 

@@ -142,6 +142,9 @@ impl Evaluator {
                 verdict?;
             }
         }
+        if !self.scope.is_composed {
+            vm.expect_visible(receiver, name)?;
+        }
         vm.or_unknown(vm.attr(receiver, name).await, [receiver])
     }
 

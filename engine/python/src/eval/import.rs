@@ -76,7 +76,7 @@ impl Evaluator {
         }
         let source = self.module_or_unknown(path).await?;
         if let (Value::Module(module), []) = (&source, names) {
-            for name in module.public_names() {
+            for name in module.public_names().into_iter().filter(|name| !self.hides(module, name)) {
                 self.store(&name, vm.or_unknown(module.require(vm, &name), [])?);
             }
         }
@@ -100,19 +100,43 @@ impl Evaluator {
         {
             return Ok(inner);
         }
-        match module.require(vm, name) {
-            Err(missing) if missing.is(&ATTRIBUTE_ERROR) => {
+        match (!self.hides(module, name)).then(|| module.require(vm, name)) {
+            Some(found) if !found.as_ref().is_err_and(|error| error.is(&ATTRIBUTE_ERROR)) => {
+                vm.or_unknown(found, [])
+            }
+            _ => {
                 let message = format!("cannot import name '{name}' from '{}'", module.name);
                 Err(Signal::Error(&IMPORT_ERROR, message))
             }
-            found => vm.or_unknown(found, []),
         }
+    }
+
+    fn hides(&self, module: &Module, name: &str) -> bool {
+        !self.scope.is_composed && module.hides(&self.vm, name)
+    }
+
+    /// Raises if a package on the way to the module `path` hides the next step.
+    fn expect_importable(&self, path: &str) -> Res<()> {
+        for (parent, rest) in
+            path.match_indices('.').filter_map(|(dot, _)| path.get(..dot).zip(path.get(dot + 1..)))
+        {
+            let step = rest.split('.').next().unwrap_or(rest);
+            if matches!(self.vm.import(parent)?, Some(Value::Module(package)) if self.hides(&package, step))
+            {
+                let message = format!("No module named '{parent}.{step}'");
+                return Err(Signal::Error(&MODULE_NOT_FOUND_ERROR, message));
+            }
+        }
+        Ok(())
     }
 
     async fn module_or_unknown(&self, name: &str) -> Res<Value> {
         let vm = &self.vm;
         if let Some(module) = vm.import_own(name).await? {
             return Ok(module);
+        }
+        if !vm.is_check() {
+            self.expect_importable(name)?;
         }
         if let Some(module) = vm.import(name)? {
             return Ok(module);

@@ -49,6 +49,9 @@ impl Vm {
     /// For `hasattr` and `getattr`. What the program's own subclass of a library's class lacks
     /// counts as absent, as it is nearly always the program's own attribute that is asked for.
     pub async fn optional_attr(&self, receiver: &Value, name: &str) -> Res<Option<Value>> {
+        if self.expect_visible(receiver, name).is_err() {
+            return Ok(None);
+        }
         let class = if let Value::Class(class) = receiver {
             class.clone()
         } else {

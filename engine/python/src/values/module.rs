@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::{
-    ModuleDef, Name, Namespace, Res, Value, Vm, attribute_error,
+    ModuleDef, Name, Namespace, Res, Signal, Value, Vm, attribute_error,
     eval::{Scope, ScopeKind},
     native::Table,
     not_emulated,
@@ -51,15 +51,31 @@ impl Module {
                 None => return Ok(None),
             },
         };
-        self.attrs().define(name.into(), value.clone());
+        // Left unbound, so that `hides` can tell it from what the program has set.
+        if !self.hides(vm, name) {
+            self.attrs().define(name.into(), value.clone());
+        }
         Ok(Some(value))
     }
 
     pub(crate) fn require(&self, vm: &Vm, name: &str) -> Res<Value> {
         self.get(vm, name)?.ok_or_else(|| match self.table.is_some() || vm.is_check() {
             true => not_emulated(format!("`{}.{name}`", self.name)),
-            false => attribute_error(format!("module '{}' has no attribute '{name}'", self.name)),
+            false => self.no_attribute(name),
         })
+    }
+
+    /// Whether a run keeps `name` from the program, as the real module lacks it. The libraries'
+    /// own code still sees it.
+    pub(crate) fn hides(&self, vm: &Vm, name: &str) -> bool {
+        !vm.is_check()
+            && self.table.is_some()
+            && self.attrs().get(name).is_none()
+            && vm.library.is_absent(vm, &self.name, name)
+    }
+
+    fn no_attribute(&self, name: &str) -> Signal {
+        attribute_error(format!("module '{}' has no attribute '{name}'", self.name))
     }
 
     /// The names that `import *` takes.
@@ -77,6 +93,14 @@ impl Module {
 }
 
 impl Vm {
+    /// Raises if `receiver` is a module that hides `name` from the program.
+    pub(crate) fn expect_visible(&self, receiver: &Value, name: &str) -> Res<()> {
+        match receiver {
+            Value::Module(module) if module.hides(self, name) => Err(module.no_attribute(name)),
+            _ => Ok(()),
+        }
+    }
+
     /// This evaluation's module for a library's declaration.
     pub fn module(&self, def: &'static ModuleDef) -> Value {
         let mut modules = self.modules.borrow_mut();
