@@ -11,6 +11,8 @@ use tpulab_tensorflow::{
     tf,
 };
 
+use crate::losses::prediction_of;
+
 pub(crate) static PYTHON: Source = Source(include_str!("activations.py"));
 
 pub(crate) static ACTIVATIONS: ModuleDef = ModuleDef {
@@ -34,8 +36,10 @@ pub(crate) static FUNCTIONS: &[Member] = &[
     op!("tanh(x)", |tf, args| unary(tf, args, Runtime::tanh)),
     op!("softplus(x)", |tf, args| unary(tf, args, Runtime::softplus)),
     op!("exponential(x)", |tf, args| unary(tf, args, Runtime::exp)),
-    ops!("sigmoid(x)", |tf, args| nn::sigmoid(tf, &args[0])),
-    ops!("softmax(x, axis=-1)", |tf, args| nn::softmax(tf, &args[0], args.get("axis")?)),
+    ops!("sigmoid(x)", |tf, args| Ok(keeping_logits(tf, nn::sigmoid(tf, &args[0])?))),
+    ops!("softmax(x, axis=-1)", |tf, args| {
+        Ok(keeping_logits(tf, nn::softmax(tf, &args[0], args.get("axis")?)?))
+    }),
     op!("leaky_relu(x, negative_slope=0.2)", |tf, args| Ok(leaky_relu(
         tf,
         &tf.tensor(&args[0])?,
@@ -48,6 +52,23 @@ pub(crate) static FUNCTIONS: &[Member] = &[
         Ok(tf.clip(&line, &tf.scalar_like(0.0, &x), &tf.scalar_like(1.0, &x))?)
     }),
 ];
+
+const KEPT_LOGITS: &str = "_keras_logits";
+
+/// Keras's own sigmoid and softmax leave their input on their output, where every cross-entropy
+/// takes it for logits, even the one that is meant for the other activation.
+pub(crate) fn keeping_logits(tf: &Tf, output: Value) -> Value {
+    if !tf.is_check()
+        && let Some((object, prediction)) = output.as_object().zip(prediction_of(&output))
+    {
+        object.attrs.set(&tf.vm, KEPT_LOGITS, tf.wrap(prediction.logits));
+    }
+    output
+}
+
+pub(crate) fn keeps_logits(output: &Value) -> bool {
+    output.as_object().is_some_and(|object| object.attrs.get(KEPT_LOGITS).is_some())
+}
 
 /// The function that a layer's `activation` argument names.
 pub(crate) fn resolve(tf: &Tf, identifier: &Value) -> Out<Value> {

@@ -34,7 +34,7 @@ class Softmax(Partial):
             mask = tf.cast(mask, tf.bool)
             inputs = tf.where(mask, inputs, -3e4 if inputs.dtype == tf.float16 else -1e9)
         if isinstance(self.axis, int):
-            outputs = tf.nn.softmax(inputs, self.axis)
+            outputs = keras.activations.softmax(inputs, self.axis)
         else:
             powers = tf.exp(inputs - tf.reduce_max(inputs, self.axis, keepdims=True))
             outputs = powers / tf.reduce_sum(powers, self.axis, keepdims=True)

@@ -5,7 +5,10 @@ use tpulab_tensor::{DType, Result, Runtime, Shape, Spec, Tensor};
 use tpulab_tensorflow::{Out, Tf, ops::nn::scaled, tf};
 
 use super::layers;
-use crate::layer::{Layer, masks::KEEPS_MASK};
+use crate::layer::{
+    Layer,
+    masks::{self, KEEPS_MASK},
+};
 
 macro_rules! combining {
     ($body:expr) => {
@@ -26,15 +29,15 @@ layers! {
     ]
     MULTIPLY "Multiply" ("") [
         KEEPS_MASK, composed!(PYTHON, "Elementwise"),
-        combining!(|layer, inputs| fold(layer, inputs, Runtime::mul)),
+        tf!("call(self, inputs)", |tf, args| fold_unmasked(tf, args, Runtime::mul, Blank::One)),
     ]
     MAXIMUM "Maximum" ("") [
         KEEPS_MASK, composed!(PYTHON, "Elementwise"),
-        combining!(|layer, inputs| fold(layer, inputs, Runtime::maximum)),
+        tf!("call(self, inputs)", |tf, args| fold_unmasked(tf, args, Runtime::maximum, Blank::Other)),
     ]
     MINIMUM "Minimum" ("") [
         KEEPS_MASK, composed!(PYTHON, "Elementwise"),
-        combining!(|layer, inputs| fold(layer, inputs, Runtime::minimum)),
+        tf!("call(self, inputs)", |tf, args| fold_unmasked(tf, args, Runtime::minimum, Blank::Other)),
     ]
     AVERAGE "Average" ("") [
         KEEPS_MASK,
@@ -102,11 +105,51 @@ fn promoted(layer: &Layer, inputs: &[Tensor]) -> Out<Vec<Tensor>> {
     inputs.iter().map(promote).collect()
 }
 
-fn fold(
-    layer: &Layer,
-    inputs: &[Tensor],
-    op: fn(&Runtime, &Tensor, &Tensor) -> Result<Tensor>,
-) -> Out<Tensor> {
+type Merge = fn(&Runtime, &Tensor, &Tensor) -> Result<Tensor>;
+
+/// What stands in for a masked entry.
+#[derive(Clone, Copy, PartialEq)]
+enum Blank {
+    One,
+    Other,
+}
+
+/// Keras 3 leaves masked entries out of a product, a maximum or a minimum.
+fn fold_unmasked(tf: &Tf, args: &Args, op: Merge, blank: Blank) -> Out<Value> {
+    let layer = Layer::of(tf, &args[0])?;
+    let inputs = layer.tensor_list(&args["inputs"])?;
+    if tf.is_check() || !tf.has_keras3() {
+        return Ok(layer.wrap(fold(&layer, &inputs, op)?));
+    }
+    // The result so far, and where it holds an unmasked entry: `None` for everywhere.
+    let mut merged: Option<(Tensor, Option<Tensor>)> = None;
+    for (mut x, given) in inputs.into_iter().zip(args["inputs"].to::<Vec<Value>>()?) {
+        let mask = masks::boolean(tf, &masks::mask_of(&given).unwrap_or_default())?;
+        let mask = mask.map(|mask| layer.expand_dims(&mask, -1)).transpose()?;
+        let or_blank = |mask: &Option<Tensor>, x: &Tensor, other: &Tensor| match (mask, blank) {
+            (None, _) => Ok(x.clone()),
+            (Some(mask), Blank::One) => layer.select(mask, x, &layer.ones_like(x)?),
+            (Some(mask), Blank::Other) => layer.select(mask, x, other),
+        };
+        merged = Some(match merged {
+            None => (x, mask),
+            Some((so_far, filled)) => {
+                x = or_blank(&mask, &x, &so_far)?;
+                let both = fold(&layer, &[or_blank(&filled, &so_far, &x)?, x], op)?;
+                (both, filled.zip(mask).map(|(a, b)| layer.logical_or(&a, &b)).transpose()?)
+            }
+        });
+    }
+    Ok(layer.wrap(match merged {
+        Some((product, Some(filled))) if blank == Blank::One => {
+            layer.select(&filled, &product, &layer.zeros_like(&product)?)?
+        }
+        Some((result, _)) => result,
+        None => fold(&layer, &[], op)?,
+    }))
+}
+
+fn fold(layer: &Layer, inputs: &[Tensor], op: Merge) -> Out<Tensor> {
     // An input of lower rank gets its new axes after the batch's.
     let rank = inputs.iter().map(Tensor::rank).max().flatten().unwrap_or_default();
     let mut inputs = promoted(layer, inputs)?;

@@ -6,6 +6,7 @@ use tpulab_tensorflow::{Out, Prediction, TensorObject, Tf, op, ops, ops::nn, rai
 
 use super::{functions::as_floats, weighting::set_mask};
 use crate::{
+    activations::keeps_logits,
     backend::EPSILON,
     formula::{Term, term},
 };
@@ -43,9 +44,12 @@ pub(crate) fn prediction_of(value: &Value) -> Option<Prediction> {
     value.payload::<TensorObject>()?.prediction.get().cloned()
 }
 
-/// The predictions as logits, if they are logits or came straight from the `activation` of some.
+/// The predictions as logits, if they are logits or came straight from the `activation` of some,
+/// or from either of Keras's own.
 fn logits(tf: &Tf, args: &Args, guess: &Tensor, activation: &str) -> Out<Option<Tensor>> {
-    match prediction_of(&args["y_pred"]).filter(|prediction| prediction.op == activation) {
+    let is_kept = keeps_logits(&args["y_pred"]);
+    match prediction_of(&args["y_pred"]).filter(|prediction| is_kept || prediction.op == activation)
+    {
         Some(prediction) => Ok(Some(tf.cast_like(&prediction.logits, guess)?)),
         None => Ok(tf.vm.if_known(args.get("from_logits"))?.unwrap_or(true).then(|| guess.clone())),
     }

@@ -162,7 +162,10 @@ pub(crate) fn wrap_function(
 }
 
 pub(crate) async fn call_function(tf: &Tf, args: &Args) -> Out<Value> {
-    let call = Call::new(aligned(tf, &args["y_true"], &args["y_pred"])?);
+    let pair = [args["y_true"].clone(), args["y_pred"].clone()];
+    // Keras 2 evens out the ranks of tensors only, and lets arrays broadcast.
+    let is_aligned = tf.is_check() || tf.has_keras3() || pair.iter().all(|it| tf.is_tensor(it));
+    let call = Call::new(if is_aligned { aligned(tf, &pair[0], &pair[1])? } else { pair });
     let call = with_keywords(call, &tf.vm.plain_attr(&args[0], "_fn_kwargs")?)?;
     Ok(tf.vm.invoke(&tf.vm.plain_attr(&args[0], "fn")?, call).await?)
 }

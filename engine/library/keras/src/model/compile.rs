@@ -73,6 +73,9 @@ async fn compile(tf: &Tf, args: &Args) -> Out<Value> {
     }
     let scope = model.training_scope()?;
     // Keras 2 compiles in the model's own scope, and Keras 3 in the caller's.
+    if !tf.has_keras3() {
+        tf.emit(&Event::ScopeEntered { outer: &tf.scope(), inner: &scope })?;
+    }
     let _scope = (!tf.has_keras3()).then(|| tf.enter(&scope));
     let mut optimizer =
         tf.vm.or_unknown(tf.settle(optimizers::resolve(tf, &args["optimizer"]).await), [])?;
@@ -96,6 +99,10 @@ async fn compile(tf: &Tf, args: &Args) -> Out<Value> {
         print: &|facts| tf.print_facts(facts),
     })?;
     identifiers.values().into_iter().for_each(|metric| metrics::note_compiled(tf, metric));
+    let inherited = inherited(&model, args);
+    let setting = |name: &str| {
+        inherited.iter().find(|(kept, _)| *kept == name).map_or(&args[name], |(_, value)| value)
+    };
     let (mut checked_metrics, mut trainable_state, mut scoring) =
         (Vec::new(), Vec::new(), Value::None);
     if tf.is_check() {
@@ -105,7 +112,7 @@ async fn compile(tf: &Tf, args: &Args) -> Out<Value> {
         }
         model.preview_accuracy(&checked_metrics).await?;
     } else {
-        scoring = scoring::new(&model, [&args["metrics"], &args["weighted_metrics"]]).await?;
+        scoring = scoring::new(&model, [setting("metrics"), setting("weighted_metrics")]).await?;
         if !tf.has_keras3() {
             trainable_state.extend(
                 model
@@ -137,13 +144,13 @@ async fn compile(tf: &Tf, args: &Args) -> Out<Value> {
         )
     };
     let compiled = Compiled {
-        objective: Objective::new(tf, &args["loss"], &args["loss_weights"])?,
+        objective: Objective::new(tf, setting("loss"), setting("loss_weights"))?,
         scoring,
         checked_metrics,
         arguments: args
             .named()
             .filter(|(name, _)| is_saved(name))
-            .map(|(name, value)| (name, value.clone()))
+            .map(|(name, _)| (name, setting(name).clone()))
             .collect(),
         trainable_state,
         at: tf.span(),
@@ -153,7 +160,7 @@ async fn compile(tf: &Tf, args: &Args) -> Out<Value> {
         is_jit_compiled: matches!(args["jit_compile"], Value::Bool(true)),
     };
     model.set("optimizer", optimizer);
-    model.set("loss", args["loss"].clone());
+    model.set("loss", setting("loss").clone());
     model.set(
         "_run_eagerly",
         tf.vm
@@ -163,6 +170,22 @@ async fn compile(tf: &Tf, args: &Args) -> Out<Value> {
     model.set("_compiled", tf.vm.object(&COMPILED, compiled));
     model.set("_steps", replay::new_cache(tf));
     Ok(Value::None)
+}
+
+/// Keras 3 keeps the last `compile`'s loss, or its metrics, if this one gives none.
+fn inherited(model: &Layer, args: &Args) -> Vec<(&'static str, Value)> {
+    if model.is_check() || !model.has_keras3() {
+        return Vec::new();
+    }
+    let is_kept = |name: &str| match name {
+        "loss" | "loss_weights" => args["loss"].is_none(),
+        "metrics" | "weighted_metrics" => {
+            args["metrics"].is_none() && args["weighted_metrics"].is_none()
+        }
+        _ => false,
+    };
+    let earlier = model.compiled().map(|compiled| compiled.arguments.clone()).unwrap_or_default();
+    earlier.into_iter().filter(|(name, _)| is_kept(name)).collect()
 }
 
 impl Layer {

@@ -28,22 +28,30 @@ impl Outputs {
         if nest.children().iter().any(|child| !matches!(child, Nest::Leaf(_))) {
             return Err(lacks("a loss or a metric on nested outputs"));
         }
+        let mut keyed: Vec<(Option<Rc<str>>, &Value)> = Vec::new();
+        match &nest {
+            Nest::Dict(entries) => {
+                for (key, child) in entries {
+                    let key: Rc<str> = key.to()?;
+                    keyed
+                        .extend(child.values().into_iter().map(|value| (Some(key.clone()), value)));
+                }
+            }
+            _ => keyed.extend(nest.values().into_iter().map(|value| (None, value))),
+        }
+        // A model lists its outputs, and so their layers, in the order of their keys.
+        keyed.sort_by(|a, b| a.0.cmp(&b.0));
         let mut outputs = Vec::new();
-        for (index, value) in nest.values().into_iter().enumerate() {
+        for (index, (key, value)) in keyed.into_iter().enumerate() {
             let layer = layer_names.get(index).cloned();
-            let key: Rc<str> = match &nest {
-                Nest::Dict(entries) => entries[index].0.to()?,
-                _ => layer.clone().unwrap_or_else(|| format!("output_{}", index + 1).into()),
-            };
+            let key =
+                key.or(layer.clone()).unwrap_or_else(|| format!("output_{}", index + 1).into());
             let name = match (tf.has_keras3(), &nest) {
                 (true, Nest::Dict(_)) => Some(key.clone()),
                 (true, _) => layer,
                 (false, _) => layer.or(Some(key.clone())),
             };
             outputs.push(Output { value: value.clone(), key, name });
-        }
-        if matches!(nest, Nest::Dict(_)) {
-            outputs.sort_by(|a, b| a.key.cmp(&b.key));
         }
         Ok(Outputs(outputs))
     }

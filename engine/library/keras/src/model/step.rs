@@ -6,7 +6,7 @@ use tpulab_tensorflow::{Nest, Out, Tf, tf};
 
 use super::{feed::unpack, scoring};
 use crate::{
-    layer::{Layer, Weights},
+    layer::{Layer, Parameters, Weights},
     metrics, optimizers,
 };
 
@@ -27,8 +27,21 @@ fn or_unknown(tf: &Tf, result: Out<Value>) -> Out<Value> {
 }
 
 async fn forward(tf: &Tf, model: &Value, x: &Value, training: bool) -> Out<Value> {
-    let call = Call::new([x.clone()]).with("training", training);
+    let mut call = Call::new([x.clone()]);
+    if tf.is_check() || is_told_phase(&Layer::of(tf, model)?) {
+        call = call.with("training", training);
+    }
     or_unknown(tf, tf.vm.invoke(model, call).await.map_err(Into::into))
+}
+
+/// Keras 3 tells a model nothing unless its `call` names `training`, so that its dropout and batch
+/// statistics stay off in `fit`. A decorator's `*args` hide the names, and get the benefit of doubt.
+fn is_told_phase(model: &Layer) -> bool {
+    if !model.has_keras3() || !model.object.class.overrides("call") {
+        return true;
+    }
+    let parameters = Parameters::of(&model.attr("call").unwrap_or_default());
+    parameters.names.is_empty() || parameters.has("training")
 }
 
 /// The loss, and the predictions that it was computed from.

@@ -8,6 +8,7 @@ use tpulab_tensor::{DType, Index, Runtime, Tensor};
 use tpulab_tensorflow::{Out, Tf};
 
 use crate::{
+    activations::{keeping_logits, keeps_logits},
     formula::{Term, term},
     losses::{
         self, LOSS, Losses,
@@ -122,7 +123,8 @@ async fn score_each_share<'a>(
         let guess = tf.tensor(&part(1)?)?;
         let predictions = match &prediction {
             Some(prediction) => {
-                tf.wrap_prediction(guess.clone(), prediction.op, tf.tensor(&part(3)?)?)
+                let share = tf.wrap_prediction(guess.clone(), prediction.op, tf.tensor(&part(3)?)?);
+                if keeps_logits(batch[1]) { keeping_logits(tf, share) } else { share }
             }
             None => tf.wrap(guess.clone()),
         };
