@@ -45,8 +45,20 @@ struct FrontMatter {
     minutes: Option<u32>,
 }
 
+/// Colour codes are harmless in a quoted log, but hide a heading or a fence, and cannot be seen.
+fn mention_colour_codes(markdown: &str, mut error: FormatError) -> FormatError {
+    if let Some(index) = markdown.lines().position(|line| line.contains('\x1b')) {
+        error.cause += &format!("; line {} has terminal colour codes, which may be why", index + 1);
+    }
+    error
+}
+
 impl Exercise {
     pub fn read(markdown: &str) -> Result<Exercise> {
+        Exercise::parse(markdown).map_err(|error| mention_colour_codes(markdown, error))
+    }
+
+    fn parse(markdown: &str) -> Result<Exercise> {
         if markdown.len() > MAX_BYTES {
             return fail(1, format!("an exercise is limited to {} MB", MAX_BYTES / 1_000_000));
         }

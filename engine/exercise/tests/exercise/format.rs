@@ -68,6 +68,7 @@ fn only_a_changed_task_makes_a_new_version() {
 fn a_mistake_is_refused_with_its_line_and_cause() {
     for (old, new, cause) in [
         ("format = 1", "format = 2\nnew = 1", "line 1: this is format 2"),
+        ("## Move the model", "\x1b[32m## Move the model\x1b[0m", "line 14 has terminal colour"),
         ("minutes = 5", "minuts = 5", "line 7: unknown field `minuts`"),
         ("id = \"model\"", "id = \"../Model\"", "lower-case letters"),
         ("\"variable-outside-scope\"", "\"scope\"", "there is no rule `scope`"),
