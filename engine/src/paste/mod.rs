@@ -51,7 +51,15 @@ impl Line {
 }
 
 fn joined(lines: &[Line]) -> String {
-    lines.iter().map(|line| line.code.as_str()).collect()
+    let mut text = String::new();
+    for Line { code, .. } in lines {
+        // An emptied line's LF would pair with a lone CR before it, and a line would be lost.
+        if text.ends_with('\r') && code.starts_with('\n') {
+            text.push('\n');
+        }
+        text += code;
+    }
+    text
 }
 
 impl Paste {

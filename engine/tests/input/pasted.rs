@@ -132,6 +132,14 @@ fn hover_and_cells_know_the_margin() {
     assert_eq!((at.cell, at.column, report.tidied.len()), (Some(2), 5, 0));
 }
 
+#[test]
+fn an_emptied_line_after_a_lone_carriage_return_keeps_its_number() {
+    let report = check_script(&format!(">>> x = 1\r>>> \n>>> {BAD_CAST}"));
+    let plain = check_script(&format!("x = 1\n\n{BAD_CAST}"));
+    assert_eq!(plain.findings[0].location.line, 3);
+    assert_eq!(report.findings[0].location.line, 3);
+}
+
 const FRAGMENTS: &[&str] = &[
     "\n", "\r", "\r\n", " ", "\t", ">>> ", ">>>", "... ", "...:", "In [1]:", "```", "```py", "~~~",
     "“", "”", "‘", "'", "'''", "\\", "#", "(", ")", "\u{a0}", "\u{200b}", "\u{feff}", "é", "x = 1",
