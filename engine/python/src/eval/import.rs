@@ -100,14 +100,16 @@ impl Evaluator {
         {
             return Ok(inner);
         }
-        match (!self.hides(module, name)).then(|| module.require(vm, name)) {
-            Some(found) if !found.as_ref().is_err_and(|error| error.is(&ATTRIBUTE_ERROR)) => {
-                vm.or_unknown(found, [])
-            }
-            _ => {
-                let message = format!("cannot import name '{name}' from '{}'", module.name);
-                Err(Signal::Error(&IMPORT_ERROR, message))
-            }
+        let cannot_import = || {
+            let message = format!("cannot import name '{name}' from '{}'", module.name);
+            Err(Signal::Error(&IMPORT_ERROR, message))
+        };
+        if self.hides(module, name) {
+            return cannot_import();
+        }
+        match module.require(vm, name) {
+            Err(missing) if missing.is(&ATTRIBUTE_ERROR) => cannot_import(),
+            found => vm.or_unknown(found, []),
         }
     }
 

@@ -84,14 +84,13 @@ impl Layer {
         let is_tensor = |value: &&Value| {
             flattened(self, value).is_ok_and(|items| items.iter().any(|item| self.is_tensor(item)))
         };
+        let is_wanted = match self.has_keras3() && is_own {
+            true => parameters.has("mask"),
+            false => has_any && (parameters.has("mask") || parameters.takes_keywords),
+        };
         // Keras 3 hands over no `mask` beside a second tensor, even an `initial_state`.
-        let is_unambiguous = !self.has_keras3() || call.values().filter(is_tensor).count() == 1;
-        let is_wanted = is_unambiguous
-            && match self.has_keras3() && is_own {
-                true => parameters.has("mask"),
-                false => has_any && (parameters.has("mask") || parameters.takes_keywords),
-            };
-        if is_wanted && is_open(call, "mask") {
+        let is_unambiguous = || !self.has_keras3() || call.values().filter(is_tensor).count() == 1;
+        if is_wanted && is_unambiguous() && is_open(call, "mask") {
             parameters.give(call, "mask", mask.clone());
         }
         for name in parameters.names.iter().filter(|_| self.has_keras3() || !is_own) {

@@ -29,15 +29,12 @@ impl Outputs {
             return Err(lacks("a loss or a metric on nested outputs"));
         }
         let mut keyed: Vec<(Option<Rc<str>>, &Value)> = Vec::new();
-        match &nest {
-            Nest::Dict(entries) => {
-                for (key, child) in entries {
-                    let key: Rc<str> = key.to()?;
-                    keyed
-                        .extend(child.values().into_iter().map(|value| (Some(key.clone()), value)));
-                }
-            }
-            _ => keyed.extend(nest.values().into_iter().map(|value| (None, value))),
+        for (index, value) in nest.values().into_iter().enumerate() {
+            let key = match &nest {
+                Nest::Dict(entries) => Some(entries[index].0.to()?),
+                _ => None,
+            };
+            keyed.push((key, value));
         }
         // A model lists its outputs, and so their layers, in the order of their keys.
         keyed.sort_by(|a, b| a.0.cmp(&b.0));
